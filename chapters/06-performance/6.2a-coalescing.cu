@@ -97,6 +97,7 @@ const std::vector<Pattern> patterns = {
 // :::{output} bandwidths
 // :::
 // :::{claim} stride_8_ms / consecutive_ms >= 2.5
+// :acknowledged: h200
 // The stride. It cuts the useful bandwidth from {value}`consecutive_bandwidth` to
 // {value}`stride_8_bandwidth`.
 // :::
@@ -128,7 +129,10 @@ const std::vector<Pattern> patterns = {
 //
 // The writes are coalesced throughout. So for each byte copied, a stride of 8 moves $8 + 1$ bytes
 // where the plain copy moves $1 + 1$, and we should expect a factor of up to 4.5. This run gave
-// {value}`stride_8_slowdown`.
+// {value}`stride_8_slowdown`. The full factor needs a plain copy that keeps the memory busy, and
+// one integer to a thread may not: set its {value}`consecutive_bandwidth` against the
+// {value}`add_copy_rate@6.4a` of the device copy in lesson {lesson}`6.4a`. A stride costs little
+// until it has used up that slack, so the faster a GPU's memory, the smaller the factor may be.
 //
 // Beyond that the count of sectors cannot grow, but the time can: a stride of 64 takes
 // {value}`stride_64_slowdown` times as long as the plain copy. Memory chips deliver bursts that may
