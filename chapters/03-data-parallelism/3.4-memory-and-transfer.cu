@@ -151,8 +151,8 @@ int main() {
   // The kernel is only {value}`kernel_share` of it.
   // :::
   //
-  // The kernel reads and writes the same bytes as the two copies, but inside the device, where
-  // memory moves at {value}`kernel_rate`. No tuning of the kernel could make this program much
+  // The kernel reads and writes the same bytes as the two copies, but inside the device, where it
+  // moves them at {value}`kernel_rate`. No tuning of the kernel could make this program much
   // faster.
   // ::::
   //

@@ -195,12 +195,14 @@ int main() {
 //
 // :::{claim} many_blocks >= 5 * one_block and many_blocks >= 0.75 * thread_each
 // One block moves {value}`one_block`, because it leaves nearly all of the GPU idle. With 4,096
-// blocks the loop reaches {value}`many_blocks`, comparable with the {value}`thread_each` of a
-// thread for each element.
+// blocks the loop reaches {value}`many_blocks`, which stands up well to the {value}`thread_each` of
+// a thread for each element.
 // :::
 //
-// So launch enough blocks to fill the GPU several times over; beyond that, the number matters
-// little. Lesson {lesson}`4.7` explains what "enough" means.
+// So launch enough blocks to fill the GPU several times over. Lesson {lesson}`4.7` explains what
+// "enough" means. Beyond that, the number matters little over a wide range. At the far end the rate
+// can sag again, because blocks take time to start and each has hardly anything to do. The faster
+// the memory, the more that shows.
 //
 // ## Try it
 //

@@ -160,9 +160,12 @@ int main() {
 // and batches of eight {value}`all_warps_in_eights`.
 // :::
 //
-// At that point the memory is delivering all that it can, and further requests only lengthen the
-// queue. So a kernel needs *enough* independent work, from many warps or from several reads in
-// each. High occupancy is one way to supply it, and no goal in itself. Lessons {lesson}`6.3` and
+// At that point the memory is delivering nearly all that it can, and further requests mostly
+// lengthen the queue. A GPU with more bandwidth and the same latency has a higher ceiling, but
+// needs more bytes under way to reach it: a kernel that has too few runs hardly faster there.
+//
+// So a kernel needs *enough* independent work, from many warps or from several reads in each. High
+// occupancy is one way to supply it, and no goal in itself. Lessons {lesson}`6.3` and
 // {lesson}`6.4a` explore the trade.
 //
 // ## Try it

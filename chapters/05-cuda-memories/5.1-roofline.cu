@@ -121,7 +121,11 @@ int main() {
   // is the {value}`peak` of our last setting, somewhat under the data sheet's figure, since loops
   // and addresses need instructions too. They meet at the *ridge*, $P / B$ = {value}`ridge`. To
   // keep its arithmetic busy, this GPU needs about {value}`operations_per_float:.0f` operations for
-  // every float that it moves.
+  // every float that it moves. The ridge belongs to the machine: give the same SMs a faster memory,
+  // and the slope rises while the top stays, so the ridge moves left.
+  //
+  // Take $B$ as an estimate. Our copy is brief, so the cost of starting it counts, and the longer
+  // one of lesson {lesson}`6.4a` measures {value}`add_copy_rate@6.4a`.
   //
   // :::{claim} vector_add_percent < 3
   // The roof allows vector addition {value}`vector_add_percent` of the peak.

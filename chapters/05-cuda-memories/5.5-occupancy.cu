@@ -151,7 +151,7 @@ __global__ void __launch_bounds__(block_size, MinBlocks)
 // The values must live somewhere. Cut from {value}`tall_registers` registers to
 // {value}`forced_registers`, each thread spills into {value}`forced_local` of local memory, which
 // adds traffic of its own. Nor did the tall kernel need more warps. Its reads do not depend on each
-// other, so each thread has many in flight, and a few warps keep the memory busy.
+// other, so each thread has many in flight, and a few warps do the work of many.
 //
 // Occupancy is a means of hiding latency, and not a score. When a kernel is slow *and* its
 // occupancy is low, find out which budget ran out. Then change it and measure, as lesson

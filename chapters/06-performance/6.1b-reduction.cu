@@ -324,7 +324,7 @@ int main() {
 //
 // :::{claim} top_ratio >= 0.99
 // :capability: == 9.0
-// It meets [our goal for an H100](../ladders.md): 99% of CUB's rate.
+// It meets [our goal for H100-class GPUs](../ladders.md): 99% of CUB's rate.
 // :::
 //
 // In your own programs, call `cub::DeviceReduce`. Write the reduction yourself when it can be part

@@ -237,7 +237,7 @@ int main() {
 //
 // :::{claim} top_ratio >= 0.9
 // :capability: == 9.0
-// It meets [our goal for an H100](../ladders.md): 90% of the copy's rate.
+// It meets [our goal for H100-class GPUs](../ladders.md): 90% of the copy's rate.
 // :::
 //
 // ## An awkward shape

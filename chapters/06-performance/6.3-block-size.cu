@@ -103,8 +103,12 @@ void sweep_block_sizes(const cudaDeviceProp& device) {
 // Occupancy explains only part of this. Blocks of 64 allow {value}`occupancy_64` and move
 // {value}`rate_64`. That percentage is a ceiling, which a kernel reaches only if new blocks start
 // as fast as old ones finish, and these blocks are very short-lived (lesson {lesson}`6.4a` times
-// their starting). Very large blocks have the opposite weakness: the places of finished warps stay
-// empty until there is room for a whole new block.
+// their starting). So the left of the curve shows how fast the GPU starts blocks, and a faster
+// memory does not lift it. It takes larger blocks to reach that memory's limit: compare the
+// {value}`rate_128` of blocks of 128 with the rate for 256.
+//
+// Very large blocks have the opposite weakness: the places of finished warps stay empty until there
+// is room for a whole new block.
 //
 // ## How many blocks?
 //
@@ -179,8 +183,8 @@ int main() {
 // finished them, while the others stand idle. This is the *tail effect*. It fades when each SM gets
 // dozens of blocks, since the ragged end is then a small part of the whole.
 //
-// So start with 128 or 256 threads, always a multiple of 32, and make sure that the grid has many
-// more blocks than the GPU has SMs. Then measure. Occupancy is a means of hiding latency and not a
+// So start with 256 threads, keep to multiples of 32, and make sure that the grid has many more
+// blocks than the GPU has SMs. Then measure. Occupancy is a means of hiding latency and not a
 // score: the fastest kernels of lesson {lesson}`6.4b` have the lowest.
 //
 // ## Try it

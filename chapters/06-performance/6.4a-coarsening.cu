@@ -248,10 +248,12 @@ int main() {
 //
 // :::{claim} add_ratio >= 0.98
 // :capability: == 9.0
-// It meets [our goal for an H100](../ladders.md): 98% of the copy's rate.
+// It meets [our goal for H100-class GPUs](../ladders.md): 98% of the copy's rate.
 // :::
 //
-// Memory is now the limit, and more coarsening has nothing to remove.
+// Memory is now the limit, and more coarsening has nothing to remove. The faster the memory, the
+// more bytes in flight it needs ({lesson}`4.7`), and the further the plain kernel falls behind. A
+// ratio above 1 is no mistake: a copy is a yardstick, and does not reach the memory's peak either.
 //
 // ## Try it
 //

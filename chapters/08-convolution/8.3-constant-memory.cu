@@ -12,7 +12,7 @@
 // %%
 // ## A mask in constant memory
 // A `__constant__` variable is declared outside any function. Every thread of every launch can read
-// it, and it lasts as long as the program. There is room for 64 KB of them. They live in device
+// it, and it lasts as long as the program. There is room for 64 KiB of them. They live in device
 // memory, but each SM reads them through a small cache that is set aside for them.
 //
 // The kernel below is that of lesson {lesson}`8.2`, with two changes. The radius is known at
@@ -186,6 +186,11 @@ int main() {
 // The constant cache hands **one address to a whole warp**. If the threads ask for different
 // addresses, it serves them in turn. The half-warp is a relic of the first CUDA GPUs, which handled
 // memory requests 16 threads at a time.
+//
+// Even with one address, constant memory need not win in this chart. `read_table` works its
+// addresses out at run time, so each read takes a load instruction, on a path built for light use.
+// The convolution's weights are at fixed addresses, which the compiler can write straight into the
+// instructions that use them.
 //
 // So constant memory has no fixed place in a ranking. It suits data that all threads read in step,
 // such as masks and coefficients. A look-up table indexed by each thread's own data belongs in

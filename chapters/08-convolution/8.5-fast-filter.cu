@@ -257,15 +257,17 @@ int main() {
 //
 // :::{claim} ratio_to_npp > 1 and ratio_to_copy >= 0.8
 // :capability: == 9.0
-// It meets [our goal for an H100](../ladders.md): faster than NPP, and 80% of the copy's speed.
+// It meets [our goal for H100-class GPUs](../ladders.md): faster than NPP, and 80% of the copy's
+// speed.
 // :::
 // ::::
 //
 // Useful bandwidth counts one read and one write of each pixel, however many loads a kernel makes.
 // The simulator's count of loads for each output explains the climb: {value}`naive_loads` on rung
 // 1, {value}`cached_loads` on rung 2, {value}`column_loads` on rung 3, and {value}`patch_8_loads`
-// for a patch eight pixels tall. As the loads go, device memory becomes the limit, and once it is,
-// saving more of them gains nothing:
+// for a patch eight pixels tall. The low rungs are limited by those instructions, so a GPU with
+// faster memory runs them no faster. As the loads go, device memory becomes the limit, and once it
+// is, saving more of them gains nothing:
 //
 // :::{output} heights
 // :::

@@ -350,17 +350,20 @@ int main() {
 //
 // :::{claim} ratio_to_cub >= 0.95
 // :capability: == 9.0
-// It meets [our goal for an H100](../ladders.md): 95% of CUB's speed.
+// It meets [our goal for H100-class GPUs](../ladders.md): 95% of CUB's speed.
 // :::
 // ::::
 //
 // :::{output} tile_sizes
 // :::
 //
-// Every tile pays for a ticket and a look-back, and moves no data meanwhile. Large tiles spread
-// that cost over more elements. Registers stop them growing, since an SM needs at least two blocks
-// to hide one another's waits ({lesson}`5.5`), and our largest tile is at that limit. Here the best
-// gave each thread {value}`best_elements` elements.
+// Every tile pays for a ticket and a look-back, and moves no data meanwhile. That is why the single
+// pass, with the traffic of a copy, has {value}`ratio_to_copy` times its speed. A wait is no
+// shorter where the memory has more bandwidth, so it counts for more there.
+//
+// Large tiles spread that cost over more elements. Registers stop them growing, since an SM needs
+// at least two blocks to hide one another's waits ({lesson}`5.5`), and our largest tile is at that
+// limit. Here the best gave each thread {value}`best_elements` elements.
 //
 // The compiler's report gives the registers. The template argument of `scan_single_pass` is its
 // number of quads.

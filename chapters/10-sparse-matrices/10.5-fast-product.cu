@@ -94,6 +94,7 @@ __device__ void multiply_tile(CsrView a, Tile tile, const float* x, float* produ
 // For the adding, we can now choose between a thread and a warp *for each row*. A thread sums a
 // short row alone. `__ballot_sync` then returns a mask of the lanes whose rows are long, and the
 // whole warp helps each in turn; `__ffs` finds the lowest set bit, counting from 1.
+// `__shfl_xor_sync` makes lanes swap values in pairs, so that every lane ends with the total.
 
 constexpr unsigned all_lanes = 0xffffffff;
 
@@ -218,7 +219,7 @@ void race() {
 // :::
 // :::{claim} power_law_tiles > 3 * power_law_jds
 // Tiling, with {value}`power_law_tiles` against {value}`power_law_jds`. Sorting balances the
-// threads of a warp, but the longest row still takes one thread as long as ever.
+// threads of a warp, but the longest row is still left to a single thread.
 // :::
 // ::::
 //
@@ -230,7 +231,7 @@ void race() {
 //
 // :::{claim} cusparse_ratio >= 1
 // :capability: == 9.0
-// It meets [our goal for an H100](../ladders.md): a mean of at least 1.
+// It meets [our goal for H100-class GPUs](../ladders.md): a mean of at least 1.
 // :::
 // Both sides analyse the matrix before the clock starts, and our clearing of cut rows is timed. On
 // the stencil, our kernel moves the matrix and the vectors at {value}`stencil_bandwidth`. The other

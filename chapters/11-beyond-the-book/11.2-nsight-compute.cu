@@ -188,7 +188,9 @@ int main() {
 // included: read *DRAM Throughput* as well. We can estimate that by dividing the matrix's
 // {value}`matrix_megabytes` by each time. As a share of the peak of {value}`peak`, it is
 // {value}`a_of_peak` for A, {value}`b_of_peak` for B, {value}`c_of_peak` for C and
-// {value}`d_of_peak` for D.
+// {value}`d_of_peak` for D. Do not expect 100%. No kernel sustains the peak, and the briefer a
+// kernel is, the more of its time goes on starting and finishing. A faster memory makes every share
+// smaller unless the kernel speeds up to match, which those with another limit cannot.
 //
 // ## Second: is the work necessary?
 //
@@ -231,7 +233,7 @@ int main() {
 // | Math Pipe Throttle | A busy arithmetic unit |
 //
 // Stalls alone are no diagnosis. Healthy D also spends its life waiting for loads, but with the
-// memory already busy there is nothing to gain. Read them last, change one thing, and time again.
+// memory already busy there is little to gain. Read them last, change one thing, and time again.
 //
 // ## Try it
 //

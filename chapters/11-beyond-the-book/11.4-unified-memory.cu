@@ -176,6 +176,9 @@ int main() {
 // {value}`resident_ms` on them, and {value}`plain_ms` on memory from `cudaMalloc`.
 // :::
 //
+// Both of those times are so short that launching, and what happens to be in the cache, decide
+// which is the smaller. Read nothing into their order.
+//
 // ## When to use it
 //
 // Unified memory suits a first port of a CPU program, data linked by pointers, and large arrays of
