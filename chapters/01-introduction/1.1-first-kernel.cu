@@ -121,6 +121,11 @@ int main() {
 //
 // Run the lesson with `./workbook run 1.1`. If you have no GPU, the course's **simulator** runs the
 // kernels on your CPU. It gives results and finds mistakes, but it cannot tell you a GPU's speed.
+// Heat maps and charts are drawn only on the page: `./workbook serve` keeps that up to date as you
+// edit.
+//
+// Many experiments in the course make the answer wrong on purpose. The first check that fails ends
+// the program, so comment it out when you want to see what comes after it.
 //
 // 1. Launch `say_hello` with `<<<4, 2>>>`, and make it print `gridDim.x` and `blockDim.x` too.
 // 2. Make each thread print a number from 0 to 7 that no other prints. You will use that formula in

@@ -208,8 +208,9 @@ int main() {
   //
   // ## Try it
   //
-  // 1. Keep the farthest triangle instead of the nearest. What do you see?
-  // 2. Change `shade` to paint stripes. The ray caster will disagree, so disable its check.
+  // 1. Comment out the call of `check_picture`, and keep the farthest triangle instead of the
+  //    nearest. What do you see?
+  // 2. Change `shade` to paint stripes. The ray caster will disagree again, so leave its check out.
   // 3. Imagine one thread per *triangle* in stage 2. What could go wrong where two overlap?
   //    Lesson {lesson}`2.2` meets that problem.
 

@@ -142,7 +142,8 @@ int main() {
   //
   // ## Try it
   //
-  // 1. Swap the weights of red and blue. Can you see the mistake? Can the check?
+  // 1. Swap the weights of red and blue. Does the check notice? Comment it out, and look at the
+  //    picture: would you have noticed?
   // 2. Replace `wb::blocks_for(...)` with `pixel_count / block_size`. Which pixels are missed?
   // 3. Which of these are data parallel as they stand: inverting the colours, mirroring into a
   //    second picture, finding the brightest pixel?

@@ -288,5 +288,5 @@ int main() {
 //    wrong, then run it on the simulator.
 // 2. Move the barrier above the write. Every thread still waits: why does that not help?
 // 3. Repair the first kernel without changing its launch, by mirroring about `blockDim.x - 1` and
-//    `blockDim.y - 1`. What must change in `intended`?
+//    `blockDim.y - 1`. Delete its `expect` comment. What must change in `intended`?
 // 4. Older texts sometimes spell the keyword `__share__`. See what the compiler makes of that.

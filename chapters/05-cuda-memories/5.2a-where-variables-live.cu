@@ -243,6 +243,9 @@ int main() {
 // %%
 // ## Try it
 //
-// 1. Move `shared_counter` inside `count_in_each`, and delete `read_leftover`. What changes?
-// 2. Find the largest `Rows` for which `centre` has no stack frame.
+// 1. Move `shared_counter` inside `count_in_each`, and delete `read_leftover` and its launch. What
+//    changes?
+// 2. Find the largest `Rows` for which `centre` has no stack frame. For the report, download the
+//    lesson and add `-Xptxas -v` to the command at the foot of this page. You need nvcc, but no GPU
+//    if you replace `native` by `sm_90`.
 // 3. Shrink `bins` until `tally` loses its stack frame. What does the compiler do instead?

@@ -168,4 +168,4 @@ int main() {
 // ## Try it
 // 1. Fill the buffer with 0 instead of `0xff`, and remove the last check. Could you spot the
 //    mistake in the picture?
-// 2. Clamp the mean with `fmaxf(mean, 0.0f)`. What becomes of the evidence?
+// 2. Put `0xff` back, and clamp the mean with `fmaxf(mean, 0.0f)`. What becomes of the evidence?

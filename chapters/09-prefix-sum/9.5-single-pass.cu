@@ -358,8 +358,8 @@ int main() {
 // :::
 //
 // Every tile pays for a ticket and a look-back, and moves no data meanwhile. That is why the single
-// pass, with the traffic of a copy, has {value}`ratio_to_copy` times its speed. A wait is no
-// shorter where the memory has more bandwidth, so it counts for more there.
+// pass, with the traffic of a copy, runs at {value}`ratio_to_copy` times a copy's speed. A wait is
+// no shorter where the memory has more bandwidth, so it counts for more there.
 //
 // Large tiles spread that cost over more elements. Registers stop them growing, since an SM needs
 // at least two blocks to hide one another's waits ({lesson}`5.5`), and our largest tile is at that

@@ -158,5 +158,5 @@ int main() {
 // ## Try it
 // 1. Sweep the uniform matrix instead, with widths from 10 to 20. Is the width with the fewest
 //    bytes also the fastest?
-// 2. Which of the two COO kernels stays correct if the list is shuffled? Find four entries whose
+// 2. Which of the two COO kernels stays correct if the list is shuffled? Find three entries whose
 //    rows would break the other one.

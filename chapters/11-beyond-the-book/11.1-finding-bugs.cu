@@ -198,6 +198,7 @@ int main() {
 //
 // ## Try it
 //
-// 1. Set `count` to 512. Why does the third fault vanish, and what does that say about test sizes?
+// 1. Set `count` in `main` to 512, and delete the third fault's `expect` comment. Why does the
+//    third fault vanish, and what does that say about test sizes?
 // 2. Replace `__syncthreads()` by `__syncwarp()`. Is the race gone? What if blocks have 32 threads?
 // 3. Make every thread of `add_to_totals` add to `totals[0]`, and run both tools.

@@ -189,8 +189,8 @@ int main() {
 // {value}`matrix_megabytes` by each time. As a share of the peak of {value}`peak`, it is
 // {value}`a_of_peak` for A, {value}`b_of_peak` for B, {value}`c_of_peak` for C and
 // {value}`d_of_peak` for D. Do not expect 100%. No kernel sustains the peak, and the briefer a
-// kernel is, the more of its time goes on starting and finishing. A faster memory makes every share
-// smaller unless the kernel speeds up to match, which those with another limit cannot.
+// kernel is, the more of its time goes on starting and finishing. A kernel that has some other
+// limit takes about as long on a GPU with faster memory, so there its share is smaller.
 //
 // ## Second: is the work necessary?
 //
@@ -237,6 +237,7 @@ int main() {
 //
 // ## Try it
 //
-// 1. Profile all four, and set the sectors per request beside the table above.
+// 1. Download the lesson, and add `-lineinfo` to the command at the foot of this page. Profile all
+//    four kernels, and set the sectors per request beside the table above.
 // 2. Pad B's tile. Which metric changes, and what is the limit now?
 // 3. Double C's grid until it catches D. Follow the achieved occupancy as you go.

@@ -176,8 +176,8 @@ int main() {
 // {value}`resident_ms` on them, and {value}`plain_ms` on memory from `cudaMalloc`.
 // :::
 //
-// Both of those times are so short that launching, and what happens to be in the cache, decide
-// which is the smaller. Read nothing into their order.
+// Both of those times are so short that the cost of the launch, and what happens to be in the
+// cache, can decide which is the smaller. Read nothing into their order.
 //
 // ## When to use it
 //
