@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "record/store.hpp"
 #include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace workbook {
 namespace {
@@ -34,7 +35,7 @@ void print_text(const Course& course, const std::vector<Shortfall>& shortfalls) 
     const int count = count_on[machine.id];
     const std::string fine = machine.archived
                                  ? "archived"
-                                 : fmt::format("all {} lessons are current", course.lessons.size());
+                                 : counted(course.lessons.size(), "lesson") + ", all current";
     fmt::print("{}: {}\n", machine.id, count == 0 ? fine : fmt::format("{} to see to", count));
   }
   const auto needs_a_run = [](const Shortfall& shortfall) {

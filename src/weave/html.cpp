@@ -73,13 +73,9 @@ Html folded(const std::string& title, const Html& inside) {
 }
 
 Html folded_code(const std::string& title, const std::string& code, int first_line) {
-  const Html size = tag("span", "wb-size", count_lines(split_lines(code).size()));
+  const Html size = tag("span", "wb-size", counted(split_lines(code).size(), "line"));
   return tag("details", "wb-fold wb-code",
              tag("summary", "", title + " " + size) + Html::code(code, first_line));
-}
-
-std::string count_lines(std::size_t lines) {
-  return fmt::format("{} line{}", lines, lines == 1 ? "" : "s");
 }
 
 std::string url_of(std::string_view path) {

@@ -64,9 +64,6 @@ Html folded(const std::string& title, const Html& inside);
 /// Folded code, which says how long it is.
 Html folded_code(const std::string& title, const std::string& code, int first_line);
 
-/// "1 line", "2 lines".
-std::string count_lines(std::size_t lines);
-
 /// Encodes a relative path for `href` or `src`.
 std::string url_of(std::string_view path);
 

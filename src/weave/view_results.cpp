@@ -24,7 +24,7 @@ Html view_lines(const std::vector<std::string>& lines, const std::string& classe
   const auto rest = lines.begin() + shown;
   return block(lines.begin(), rest) +
          tag("details", "wb-rest",
-             tag("summary", "", "The other " + count_lines(lines.size() - shown)) +
+             tag("summary", "", "The other " + counted(lines.size() - shown, "line")) +
                  block(rest, lines.end()));
 }
 

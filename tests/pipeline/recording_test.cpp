@@ -63,7 +63,7 @@ TEST_F(Recordings, ShowAClaimThatFailsOnASecondMachine) {
   const std::string failure = "chapters/01-first steps/1.1-a.cu:2: error: ";
   environment["SPEED"] = "2";
   EXPECT_THAT(regenerate("--machine young", 1), AllOf(HasSubstr(failure), HasSubstr("speed = 2")));
-  EXPECT_THAT(workbook("status", 1), AllOf(HasSubstr(failure), HasSubstr("old: all 1 lessons")));
+  EXPECT_THAT(workbook("status", 1), AllOf(HasSubstr(failure), HasSubstr("old: 1 lesson, all")));
   EXPECT_THAT(workbook("compare old you", 0),
               AllOf(HasSubstr("claim at line 2, speed > 5: holds"), HasSubstr("-> fails"),
                     HasSubstr("value speed: 8 -> 2 (x0.250)"), HasSubstr("output grey"),
