@@ -24,6 +24,7 @@ Json json_entry(const LessonName& lesson, const Change& difference) {
           {"kind", kind_name(difference)},
           {"name", difference.name},
           {"difference", difference.likeness == Likeness::noise ? "noise" : "change"},
+          {"where", difference.where},
           {"a", difference.a},
           {"b", difference.b},
           {"ratio", difference.ratio ? Json(*difference.ratio) : Json()},
@@ -40,8 +41,9 @@ void print_differences(const LessonName& lesson, const std::vector<Change>& diff
       noise.push_back(one.name + (one.ratio ? fmt::format(" (x{:.2f})", *one.ratio) : ""));
       continue;
     }
-    fmt::print("  {} {}{}: {} -> {}{}\n", kind_name(one),
-               one.line > 0 ? fmt::format("at line {}, ", one.line) : "", one.name, one.a, one.b,
+    fmt::print("  {} {}{}{}: {} -> {}{}\n", kind_name(one),
+               one.line > 0 ? fmt::format("at line {}, ", one.line) : "", one.name,
+               one.where.empty() ? "" : " (" + one.where + ")", one.a, one.b,
                one.ratio ? " (x" + spell(*one.ratio) + ")" : "");
   }
   if (!noise.empty()) fmt::print("  within noise: {}\n", join(noise, ", "));

@@ -1,6 +1,8 @@
 #include "record/compare.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "record/anchors.hpp"
 #include "record/claim.hpp"
@@ -59,28 +61,43 @@ Change compare_value(const std::string& name, const Record& a, const Record& b) 
 }
 
 /// Lines of text, the name that a picture's content gave it, or numbers and labels.
-std::vector<Datum> parts_of(const Output* output, const Lesson& lesson) {
-  if (output == nullptr) return {NotMeasured{}};
-  if (const auto* image = std::get_if<Image>(&output->content)) return {image->file};
-  if (const auto* console = std::get_if<Console>(&output->content)) {
-    const std::vector<std::string> lines = split_lines(with_current_lines(*console, lesson));
-    return {lines.begin(), lines.end()};
+std::vector<Entry> parts_of(const Output* output, const Lesson& lesson) {
+  if (output == nullptr) return {{NotMeasured{}}};
+  if (const auto* image = std::get_if<Image>(&output->content)) return {{image->file}};
+  const auto* console = std::get_if<Console>(&output->content);
+  if (console == nullptr) return entries_of(*output);
+  std::vector<Entry> lines;
+  for (const std::string& line : split_lines(with_current_lines(*console, lesson))) {
+    lines.push_back({line, "line " + std::to_string(lines.size() + 1)});
   }
-  return data_of(*output);
+  return lines;
+}
+
+/// Numbers are at most 2 apart, so that anything else that differs counts for more.
+double distance_between(const Datum& a, const Datum& b) {
+  const auto* x = std::get_if<Number>(&a);
+  const auto* y = std::get_if<Number>(&b);
+  if (x == nullptr || y == nullptr || !std::isfinite(x->value - y->value)) return 3;
+  return std::fabs(x->value - y->value) / std::max(std::fabs(x->value), std::fabs(y->value));
 }
 
 Change compare_output(const std::string& name, const Lesson& lesson, const Record& a,
                       const Record& b) {
-  std::vector<Datum> first = parts_of(a.find_output(name), lesson);
-  std::vector<Datum> second = parts_of(b.find_output(name), lesson);
+  std::vector<Entry> first = parts_of(a.find_output(name), lesson);
+  std::vector<Entry> second = parts_of(b.find_output(name), lesson);
   const std::size_t size = std::max(first.size(), second.size());
-  first.resize(size, "(nothing more)");
-  second.resize(size, "(nothing more)");
+  first.resize(size, {"(nothing more)"});
+  second.resize(size, {"(nothing more)"});
   Change difference{Change::Kind::output, name, Likeness::same, "", ""};
+  std::pair largest(Likeness::same, 0.0);
   for (std::size_t i = 0; i < size; ++i) {
-    const Likeness here = likeness(first[i], second[i]);
-    if (here <= difference.likeness) continue;
-    difference = {Change::Kind::output, name, here, spell(first[i]), spell(second[i])};
+    const Likeness here = likeness(first[i].datum, second[i].datum);
+    if (here == Likeness::same) continue;
+    const std::pair weight(here, distance_between(first[i].datum, second[i].datum));
+    if (weight <= largest) continue;
+    largest = weight;
+    difference = {Change::Kind::output, name, here, spell(first[i].datum), spell(second[i].datum)};
+    difference.where = first[i].where.empty() ? second[i].where : first[i].where;
   }
   return difference;
 }

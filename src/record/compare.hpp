@@ -17,10 +17,11 @@ struct Change {
   Kind kind;
   std::string name;  ///< Of the value or output, or a claim's condition.
   Likeness likeness;
-  std::string a;  ///< What each machine has. For an output, the first thing that differs.
+  std::string a;  ///< What each machine has. For an output, what differs most.
   std::string b;
   std::optional<double> ratio{};  ///< Of two numbers: b over a.
   int line = 0;                   ///< Of a claim.
+  std::string where{};            ///< Of that in its output, such as "row 2, Time (ms)".
 };
 
 /// The run from figures/ on that machine, or null.

@@ -17,11 +17,18 @@ inline constexpr double drift = 0.03;
 /// In rising order.
 enum class Likeness { same, noise, changed };
 
-/// Only timings can differ by noise: when their quartiles, widened by the drift, overlap.
+/// Timings differ by noise when their quartiles, widened by the drift, overlap. Other numbers do
+/// only when they are spelt alike.
 Likeness likeness(const Datum& a, const Datum& b);
 
+/// A datum, and how to find it in its output.
+struct Entry {
+  Datum datum;
+  std::string where{};
+};
+
 /// The data of a table, chart or heat map in reading order, labels included.
-std::vector<Datum> data_of(const Output& output);
+std::vector<Entry> entries_of(const Output& output);
 
 /// The values and outputs that hold a noisy timing.
 std::vector<std::string> noisy_names(const Record& record);

@@ -6,8 +6,10 @@
 #include <utility>
 
 #include "record/compare.hpp"
+#include "record/format.hpp"
 #include "record/spelling.hpp"
 #include "record/store.hpp"
+#include "support/text.hpp"
 #include "weave/tables.hpp"
 #include "weave/views.hpp"
 
@@ -34,83 +36,105 @@ Table describe_machines(const std::vector<Machine>& machines) {
   return table;
 }
 
-Html view_both_outputs(Page& page, const Pairing& pairing, const std::string& name) {
-  const Output* a = pairing.a->record.find_output(name);
-  const Output* b = pairing.b->record.find_output(name);
-  const Chart* first = a != nullptr ? std::get_if<Chart>(&a->content) : nullptr;
-  const Chart* second = b != nullptr ? std::get_if<Chart>(&b->content) : nullptr;
-  if (first == nullptr || second == nullptr) {
-    return folded("Output that differs: " + name,
-                  tag("div", "wb-side-by-side",
-                      view_output(page, pairing.subject, pairing.a, name, "") +
-                          view_output(page, pairing.subject, pairing.b, name, "")));
-  }
-  const std::string label = provenance(*pairing.a) + ", and " + provenance(*pairing.b);
-  const Output both{
-      name, overlay(*first, pairing.a->record.machine.id, *second, pairing.b->record.machine.id)};
-  const Html::Attributes attributes{
-      {"class", "wb-drawing"}, {"role", "img"}, {"aria-label", name + " on both machines"}};
-  return tag("figure", "wb-figure",
-             Html::element("div", attributes, Html::drawing(both)) +
-                 tag("figcaption", "",
-                     tag("span", "wb-caption", a->caption) + tag("span", "wb-provenance", label)));
+bool is_chart(const Output* output) {
+  return output != nullptr && std::holds_alternative<Chart>(output->content);
 }
 
-/// Nothing if no more than noise differs.
-Html view_pairing(Page& page, const Pairing& pairing, Table values) {
+Html view_overlay(const Pairing& pairing, const Output& a, const Output& b) {
+  const Json both = overlay(a, machine_label(*pairing.a), b, machine_label(*pairing.b));
+  const std::string label = provenance(*pairing.a) + ", and " + provenance(*pairing.b);
+  const Html caption = tag("span", "wb-caption", a.caption) + tag("span", "wb-provenance", label);
+  const Html chart = Html::drawing(both, "The chart " + a.name + " on both machines");
+  return tag("div", "wb-output",
+             tag("figure", "wb-figure", chart + tag("figcaption", "", caption)));
+}
+
+Html view_side_by_side(Page& page, const Pairing& pairing, const std::string& name) {
+  const Html both = view_output(page, pairing.subject, pairing.a, name, "") +
+                    view_output(page, pairing.subject, pairing.b, name, "");
+  return folded("Output that differs: " + name,
+                tag("div", "wb-outputs", tag("div", "wb-side-by-side", both)));
+}
+
+/// Charts come first, since they say most at a glance. `blank` has the columns for values.
+Html view_pairing(Page& page, const Pairing& pairing, const Table& blank) {
+  Html charts;
   Html outputs;
-  bool changed = false;
+  Table changed = blank;
+  Table noise = blank;
   for (const Change& one : pairing.differences) {
     const bool is_change = one.likeness == Likeness::changed;
-    changed = changed || (is_change && one.kind != Change::Kind::claim);
-    if (one.kind == Change::Kind::output) {
-      if (is_change) outputs += view_both_outputs(page, pairing, one.name);
-    } else if (one.kind != Change::Kind::claim) {
-      values.rows.push_back({one.name, one.a, one.b, one.ratio ? Datum(Number{*one.ratio}) : "",
-                             is_change ? "changed" : "noise"});
+    if (one.kind == Change::Kind::value || one.kind == Change::Kind::record) {
+      const Datum ratio = one.ratio ? Datum(Number{*one.ratio}) : "";
+      (is_change ? changed : noise).rows.push_back({one.name, one.a, one.b, ratio});
+    } else if (one.kind == Change::Kind::output && is_change) {
+      const Output* a = pairing.a->record.find_output(one.name);
+      const Output* b = pairing.b->record.find_output(one.name);
+      if (is_chart(a) && is_chart(b)) {
+        charts += view_overlay(pairing, *a, *b);
+      } else {
+        outputs += view_side_by_side(page, pairing, one.name);
+      }
     }
   }
-  if (!changed) return {};
-  return (values.rows.empty() ? Html() : view_table(values)) + outputs;
+  if (charts.empty() && outputs.empty() && changed.rows.empty()) return {};
+  const auto fold = [](const Table& table, const char* remark) {
+    if (table.rows.empty()) return Html();
+    return folded(counted(table.rows.size(), "value") + remark, view_table(table));
+  };
+  const bool values_lead = charts.empty() && !changed.rows.empty();
+  return tag("h4", "", Html::lesson(pairing.subject.lesson->name.id)) + charts +
+         (values_lead ? view_table(changed) : fold(changed, " changed")) +
+         fold(noise, " within noise") + outputs;
+}
+
+Html view_changed_verdicts(const Pairing& pairing) {
+  Html html;
+  for (const Change& one : pairing.differences) {
+    if (one.kind != Change::Kind::claim) continue;
+    for (const Claim& claim : claims_of(*pairing.subject.lesson)) {
+      if (claim.place.line == one.line)
+        html += view_verdicts(pairing.subject, claim, *pairing.a, *pairing.b);
+    }
+  }
+  return html;
 }
 
 void add_comparison(Page& page, const Course& course, const Subjects& subjects, const Machine& a,
                     const Machine& b) {
-  std::vector<Pairing> pairings;
-  Table verdicts{{"Lesson", "Claim", machine_label(a), machine_label(b)}, {}};
+  const Table blank{{"Value", machine_label(a), machine_label(b), "Ratio"}, {}};
+  Html verdicts;
+  Html results;
+  std::size_t differing = 0;
   for (const LessonName& name : course.lessons) {
     const Subject& subject = subjects.at(name.id);
     const Run* first = run_on(subject.runs, a.id);
     const Run* second = run_on(subject.runs, b.id);
-    pairings.push_back({subject, first, second, compare_runs(*subject.lesson, first, second)});
-    for (const Change& one : pairings.back().differences) {
-      if (one.kind == Change::Kind::claim)
-        verdicts.rows.push_back({name.id, one.name, one.a, one.b});
-    }
+    const Pairing pairing{subject, first, second, compare_runs(*subject.lesson, first, second)};
+    verdicts += view_changed_verdicts(pairing);
+    const Html view = view_pairing(page, pairing, blank);
+    differing += view.empty() ? 0 : 1;
+    results += view;
   }
   page.add_lines(fmt::format("## From {} to {}\n\n### Verdicts that differ", as_markdown(a.id),
                              as_markdown(b.id)));
-  page.add_view(verdicts.rows.empty() ? tag("p", "", "None.") : view_table(verdicts));
-  const Table values{{"Value", machine_label(a), machine_label(b), "Ratio", "Change"}, {}};
-  for (const Pairing& pairing : pairings) {
-    const Html view = view_pairing(page, pairing, values);
-    if (view.empty()) continue;
-    page.add_lines(
-        fmt::format("### Lesson {0}\n\n{{ref}}`lesson-{0}`", pairing.subject.lesson->name.id));
-    page.add_view(view);
-  }
+  page.add_view(verdicts.empty() ? tag("p", "", "None.") : verdicts);
+  page.add_lines(fmt::format("### Results that differ\n\nMore than noise differs in {} of {}.",
+                             differing, counted(course.lessons.size(), "lesson")));
+  page.add_view(results);
 }
 
 }  // namespace
 
-Chart overlay(const Chart& a, const std::string& a_label, const Chart& b,
-              const std::string& b_label) {
-  Chart both = a;
-  both.points.clear();
-  for (const auto& [chart, label] : {std::pair(&a, a_label), std::pair(&b, b_label)}) {
-    for (Chart::Point point : chart->points) {
-      point.label = point.label.empty() ? label : point.label + " · " + label;
-      both.points.push_back(point);
+Json overlay(const Output& a, const std::string& a_machine, const Output& b,
+             const std::string& b_machine) {
+  Json both = json_of(a);
+  both["points"].clear();
+  for (const auto& [chart, machine] : {std::pair(&a, a_machine), std::pair(&b, b_machine)}) {
+    Json drawing = json_of(*chart);
+    for (Json& point : drawing.at("points")) {
+      point["machine"] = machine;
+      both["points"].push_back(point);
     }
   }
   return both;
@@ -138,9 +162,8 @@ std::optional<Page> weave_hardware(const Course& course, const Subjects& subject
     if (!std::exchange(explained, true)) {
       page.add_lines(fmt::format(
           "Below, a ratio is the second machine's value over the first's. Two timings differ by "
-          "*noise* if their quartiles overlap, or come within {:.0f}% of doing so. A lesson in "
-          "which "
-          "nothing else differs is left out.",
+          "*noise* if their quartiles overlap, or come within {:.0f}% of doing so. Times on the "
+          "host and copies to it also depend on the computer around the GPU.",
           100 * drift));
     }
     add_comparison(page, course, subjects, first, machine);

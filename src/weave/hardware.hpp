@@ -12,8 +12,8 @@ namespace workbook {
 /// sizes. There is no page until figures/ has a machine.
 std::optional<Page> weave_hardware(const Course& course, const Subjects& subjects);
 
-/// Both machines' points in one chart, each labelled with its machine.
-Chart overlay(const Chart& a, const std::string& a_label, const Chart& b,
-              const std::string& b_label);
+/// Two charts as one drawing, in which each point also has a "machine".
+Json overlay(const Output& a, const std::string& a_machine, const Output& b,
+             const std::string& b_machine);
 
 }  // namespace workbook

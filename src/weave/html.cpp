@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "record/format.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
@@ -45,8 +44,9 @@ Html Html::code(const std::string& text, int first_line) {
   return Html(Part{Part::Kind::code, text, first_line});
 }
 
-Html Html::drawing(const Output& output) {
-  return Html(Part{Part::Kind::drawing, to_text(json_of(output))});
+Html Html::drawing(const Json& figure, const std::string& alt) {
+  return element("div", {{"class", "wb-drawing"}, {"role", "img"}, {"aria-label", alt}},
+                 Html(Part{Part::Kind::drawing, to_text(figure)}));
 }
 
 Html Html::lesson(const std::string& id) {

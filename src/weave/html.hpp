@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "record/record.hpp"
+#include "support/json.hpp"
 
 namespace workbook {
 
@@ -37,8 +37,8 @@ class Html {
   static Html content();
   static Html code(const std::string& text, int first_line);
 
-  /// A chart or heat map.
-  static Html drawing(const Output& output);
+  /// A chart or heat map, spelt as in a record, with the text that stands for it.
+  static Html drawing(const Json& figure, const std::string& alt);
 
   /// A link that shows the lesson's title.
   static Html lesson(const std::string& id);

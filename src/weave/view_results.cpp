@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "record/anchors.hpp"
+#include "record/format.hpp"
 #include "record/spelling.hpp"
 #include "support/text.hpp"
 #include "weave/tables.hpp"
@@ -75,8 +76,7 @@ Html view_content(Page& page, const Subject& subject, const Run& run, const Outp
         page.attach("files/pictures/" + image->file, read_file(run.folder / image->file));
     return Html::element("a", {{"href", url}}, Html::element("img", {{"src", url}, {"alt", alt}}));
   }
-  return Html::element("div", {{"class", "wb-drawing"}, {"role", "img"}, {"aria-label", alt}},
-                       Html::drawing(output));
+  return Html::drawing(json_of(output), alt);
 }
 
 /// A record does not say which numbers came from the simulator's counters, only whether any could.

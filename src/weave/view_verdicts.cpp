@@ -33,6 +33,11 @@ bool fails(const Run& run, const Claim& claim) {
   return verdict == Verdict::fails || verdict == Verdict::acknowledged;
 }
 
+Html in_box(const Claim& claim, const Html& inside) {
+  const Html title = tag("p", "wb-claim-title", "Claim " + tag("code", "", claim.condition));
+  return tag("div", "wb-claim", title + inside);
+}
+
 }  // namespace
 
 Html view_claim(const Subject& subject, const Claim& claim) {
@@ -52,8 +57,13 @@ Html view_claim(const Subject& subject, const Claim& claim) {
     }
     return tag("ul", "wb-verdicts", verdicts);
   };
-  const Html title = tag("p", "wb-claim-title", "Claim " + tag("code", "", claim.condition));
-  return tag("div", "wb-claim", title + Html::content() + variants("div", choices, pick, draw));
+  return in_box(claim, Html::content() + variants("div", choices, pick, draw));
+}
+
+Html view_verdicts(const Subject& subject, const Claim& claim, const Run& a, const Run& b) {
+  return in_box(claim,
+                tag("p", "", Html::lesson(subject.lesson->name.id)) +
+                    tag("ul", "wb-verdicts", view_verdict(a, claim) + view_verdict(b, claim)));
 }
 
 Html view_warnings(const Subject& subject) {

@@ -18,6 +18,9 @@ Html view_output(Page& page, const Subject& subject, const Run* run, const std::
 
 Html view_claim(const Subject& subject, const Claim& claim);
 
+/// A claim away from its sentence: a link to its lesson, and two runs' verdicts.
+Html view_verdicts(const Subject& subject, const Claim& claim, const Run& a, const Run& b);
+
 /// Warnings about stale records and failed runs, whichever machine is chosen.
 Html view_warnings(const Subject& subject);
 

@@ -46,6 +46,15 @@ def test_search_finds_the_glossarys_chinese(real_site, read, words):
     expect(reader.page.locator("article .highlighted").first).to_be_in_viewport()
 
 
+def test_paired_heat_maps_stack_rather_than_scroll(real_site, read):
+    page = read(real_site).open("06-performance/6.2c-transpose.html")
+    page.evaluate("document.querySelectorAll('details').forEach((fold) => { fold.open = true; })")
+    maps = page.locator(".wb-side-by-side .wb-drawing").filter(visible=True)
+    for width in range(700, 900, 20):
+        page.set_viewport_size({"width": width, "height": 900})
+        assert maps.evaluate_all("(all) => all.map((m) => m.scrollWidth - m.clientWidth)") == [0, 0]
+
+
 def test_the_gallery_shows_figures_and_leads_to_their_lessons(real_site, read):
     page = read(real_site).open("index.html")
     cards = page.locator(".wb-card").all()

@@ -8,6 +8,7 @@ from sites import PROJECT
 
 sys.path.insert(0, str(PROJECT / "src/sphinx"))
 from workbook_sphinx.drawings import draw  # noqa: E402
+from workbook_sphinx.drawings.series import COLOURS  # noqa: E402
 
 
 def texts_of(output):
@@ -42,6 +43,19 @@ def chart(style, points, log=False, role="series"):
 def test_odd_charts(style, role, points, log):
     for texts in texts_of(chart(style, points, log, role)):
         assert "Up" in texts and "名" in texts
+
+
+@pytest.mark.parametrize("style", ["bars", "lines"])
+def test_an_overlay_gives_a_series_one_colour_and_one_key(style):
+    points = [
+        {"role": "series", "label": label, "x": 1, "y": 2, "machine": machine}
+        for machine in ("old", "new")
+        for label in ("naive", "tiled")
+    ]
+    both = chart(style, []) | {"points": points}
+    for texts in texts_of(both):
+        assert [texts.count(key) for key in ("old", "new", "naive", "tiled")] == [1, 1, 1, 1]
+    assert [colour in draw(both)[0] for colour in COLOURS[:3]] == [True, True, False]
 
 
 def test_ticks_that_are_close_get_distinct_labels():

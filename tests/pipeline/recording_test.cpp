@@ -67,14 +67,15 @@ TEST_F(Recordings, ShowAClaimThatFailsOnASecondMachine) {
   EXPECT_THAT(workbook("compare old you", 0),
               AllOf(HasSubstr("claim at line 2, speed > 5: holds"), HasSubstr("-> fails"),
                     HasSubstr("value speed: 8 -> 2 (x0.250)"), HasSubstr("output grey"),
-                    HasSubstr("output console")));
+                    HasSubstr("output console (line 1): 8 -> 2")));
   EXPECT_THAT(workbook("compare old new", 2), HasSubstr("figures/ has: old, young"));
   workbook("build --recorded --strict", 1);
   EXPECT_THAT(page("1.1-a"),
               testing::ContainsRegex(
                   "Holds</strong>[^<]*[(]old[)].*Fails</strong>[^<]*[(]young[)]: speed = 2"));
   EXPECT_THAT(read_file(root / "build/html/hardware.html"),
-              AllOf(HasSubstr("From old to young"), HasSubstr("speed &#62; 5"), HasSubstr("0.25")));
+              AllOf(HasSubstr("From old to young"), HasSubstr("speed &#62; 5"),
+                    testing::ContainsRegex("Fails</strong>[^<]*[(]young[)]"), HasSubstr("0.25")));
 
   const auto written = fs::last_write_time(folder / "record.json");
   EXPECT_THAT(regenerate("--machine old", 0), HasSubstr("Recorded 0 lessons"));

@@ -53,4 +53,5 @@ def draw(output: Json) -> list[str]:
             return [svg_of(draw_chart(output, WIDTHS[name]), f'class="{name}"') for name in WIDTHS]
         figure, least_scale = draw_heatmap(output)
         box = figure.get_tightbbox().padded(0.05)
-        return [svg_of(figure, f'style="min-width: {box.width * least_scale:.2f}in"', box)]
+        least = f"min-width: {box.width * least_scale:.2f}in"
+        return [svg_of(figure, f'class="wb-heatmap" style="{least}"', box)]

@@ -5,16 +5,14 @@ import textwrap
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .axis import INK, LETTER, Json, number, place_ticks, spell
+from .series import Series, bar_style, curve_style, distinct, machine_keys, series_of
 
-# Each stands out by 3:1 or more from both the light page and the dark one.
-COLOURS = ["#2f7ed8", "#dd6b00", "#1a9e6e", "#cc5a9b", "#8a6fd4", "#a88600", "#2f9ab5", "#888888"]
-MARKERS = "osD^vP<>"
-
-Series = dict[str, list[Json]]
+DASHES = ["--", ":", "-.", (0, (8, 2, 1, 2, 1, 2))]  # Of levels.
 
 
 def wrap(text: str, inches: float) -> str:
@@ -39,22 +37,22 @@ def spreads(points: list[Json]) -> Any:  # noqa: ANN401
     return distances if np.nansum(distances) > 0 else None
 
 
-def draw_bars(axes: Axes, chart: Json, series: Series, width: float) -> float:
+def draw_bars(axes: Axes, chart: Json, series: list[Series], width: float) -> float:
     """Return the height that the bars need."""
     labels = list(dict.fromkeys(label_of(p["x"]) for p in chart["points"] if p["role"] == "series"))
     groups = [
-        [name for name, points in series.items() if any(label_of(p["x"]) == x for p in points)]
+        [i for i, one in enumerate(series) if any(label_of(p["x"]) == x for p in one.points)]
         for x in labels
     ]
     most = max(len(group) for group in groups)
     thickness = 0.72 / most
-    for index, (name, points) in enumerate(series.items()):
-        rows = [labels.index(label_of(point["x"])) for point in points]
-        places = [r + thickness * (groups[r].index(name) - (len(groups[r]) - 1) / 2) for r in rows]
-        values = [number(point["y"]) for point in points]
-        colour = COLOURS[index % len(COLOURS)]
-        bars = axes.barh(places, values, thickness, xerr=spreads(points), color=colour, ecolor=INK)
-        bars.set_label(in_legend(name))
+    for i, one in enumerate(series):
+        rows = [labels.index(label_of(point["x"])) for point in one.points]
+        places = [r + thickness * (groups[r].index(i) - (len(groups[r]) - 1) / 2) for r in rows]
+        values = [number(point["y"]) for point in one.points]
+        quartiles = spreads(one.points)
+        bars = axes.barh(places, values, thickness, xerr=quartiles, ecolor=INK, **bar_style(one))
+        bars.set_label(in_legend(one.name))
         axes.bar_label(bars, [spell(value) for value in values], padding=4, fontsize=10)
     wrapped = [wrap(label, width * 0.36) for label in labels]
     lines = [label.split("\n") for label in wrapped]
@@ -71,19 +69,23 @@ def draw_bars(axes: Axes, chart: Json, series: Series, width: float) -> float:
     return 0.9 + len(labels) * max(0.32, 0.22 * most, 0.06 + 0.16 * max(map(len, lines)))
 
 
-def draw_marks(axes: Axes, marks: list[tuple[str, Any]]) -> None:
-    """Write each label on the side of its point that has more room."""
-    for _, at in marks:
-        axes.plot(*at, marker="o", color=INK, markersize=5)
+def draw_marks(axes: Axes, marks: list[tuple[Json, Any]], first_machine: str) -> None:
+    """Write each label once, on the side of its point that has more room."""
+    labelled: list[tuple[str, Any]] = []
+    for mark, at in marks:
+        hollow = mark.get("machine", "") != first_machine
+        axes.plot(*at, marker="o", color=INK, markersize=5, fillstyle="none" if hollow else "full")
+        if not hollow or all(label != mark["label"] for label, _ in labelled):
+            labelled.append((mark["label"], at))
     axes.autoscale_view()
-    for label, at in marks:
+    for label, at in labelled:
         x, y = axes.xaxis.convert_units(at[0]), at[1]  # type: ignore[no-untyped-call]
         on_left = (axes.transData - axes.transAxes).transform((x, y))[0] < 0.6
         offset, side = ((9, -1), "left") if on_left else ((-9, -1), "right")
         axes.annotate(label, at, offset, textcoords="offset points", ha=side, va="center")
 
 
-def draw_curves(axes: Axes, chart: Json, series: Series, width: float) -> float:
+def draw_curves(axes: Axes, chart: Json, series: list[Series], width: float) -> float:
     """Return the height that the curves need."""
     height = 1.9 + width / 4.5
     places = [point["x"] for point in chart["points"] if point["role"] != "level"]
@@ -93,21 +95,11 @@ def draw_curves(axes: Axes, chart: Json, series: Series, width: float) -> float:
     def place(x: object) -> str | float:
         return wrap(label_of(x), max(share, 0.5)) if named else number(x)
 
-    lines = chart["draw"] == "lines"
-    for index, (name, points) in enumerate(series.items()):
-        xs, ys = np.array([place(p["x"]) for p in points]), [number(p["y"]) for p in points]
-        colour = COLOURS[index % len(COLOURS)]
-        axes.plot(
-            xs,
-            ys,
-            color=colour,
-            linestyle="-" if lines else "",
-            marker="" if lines and len(points) > 40 else MARKERS[index % len(MARKERS)],
-            markersize=4 if len(points) < 200 else 2,
-            label=in_legend(name),
-        )
-        if (quartiles := spreads(points)) is not None:
-            axes.errorbar(xs, ys, quartiles, fmt="none", color=colour)
+    for one in series:
+        xs, ys = np.array([place(p["x"]) for p in one.points]), [number(p["y"]) for p in one.points]
+        axes.plot(xs, ys, label=in_legend(one.name), **curve_style(one, chart["draw"] == "lines"))
+        if (quartiles := spreads(one.points)) is not None:
+            axes.errorbar(xs, ys, quartiles, fmt="none", color=one.colour)
     axes.set(
         xlabel=wrap(chart["x_label"], width - 0.8), ylabel=wrap(chart["y_label"], height - 0.6)
     )
@@ -115,8 +107,8 @@ def draw_curves(axes: Axes, chart: Json, series: Series, width: float) -> float:
     axes.set_yscale("log" if chart["log_y"] else "linear")
     if chart["log_x"] and not named:
         axes.set_xscale("log")
-    marks = [point for point in chart["points"] if point["role"] == "mark"]
-    draw_marks(axes, [(p["label"], (place(p["x"]), number(p["y"]))) for p in marks])
+    marks = [(p, (place(p["x"]), number(p["y"]))) for p in chart["points"] if p["role"] == "mark"]
+    draw_marks(axes, marks, "".join(distinct(chart["points"], "machine")[:1]))
     low, high = axes.get_ylim()
     hugs_a_level = low > 0.7 * high and any(point["role"] == "level" for point in chart["points"])
     if not chart["log_y"] and low > 0 and not hugs_a_level:
@@ -132,9 +124,10 @@ def draw_curves(axes: Axes, chart: Json, series: Series, width: float) -> float:
     return height
 
 
-def add_legend(figure: Figure, axes: Axes, width: float) -> float:
+def add_legend(figure: Figure, axes: Axes, more: dict[str, Artist], width: float) -> float:
     """Return the height that the legend takes."""
     handles, names = axes.get_legend_handles_labels()
+    handles, names = [*more.values(), *handles], [*more, *names]
     if not names:
         return 0
     columns = max(1, min(4, int(width / (max(map(len, names)) * LETTER + 0.55))))
@@ -147,16 +140,14 @@ def draw_chart(chart: Json, width: float) -> Figure:
     figure = Figure(layout="constrained")
     axes = figure.add_subplot()
     chart = chart | {"points": [p for p in chart["points"] if math.isfinite(number(p["y"]))]}
-    series: Series = {}
-    for point in chart["points"]:
-        if point["role"] == "series":
-            series.setdefault(point["label"], []).append(point)
+    series = series_of(chart)
     bars = chart["draw"] == "bars" and bool(series)
     for index, level in enumerate(p for p in chart["points"] if p["role"] == "level"):
         across = axes.axvline if bars else axes.axhline
-        dashes = ["--", ":", "-."][index % 3]
-        label = in_legend(level["label"])
+        dashes = DASHES[index % len(DASHES)]
+        label = in_legend(" · ".join(filter(None, [level["label"], level.get("machine")])))
         across(number(level["y"]), color=INK, linewidth=1, linestyle=dashes, label=label)
     height = (draw_bars if bars else draw_curves)(axes, chart, series, width)
-    figure.set_size_inches(width, height + add_legend(figure, axes, width))
+    legend = add_legend(figure, axes, machine_keys(chart, series, bars), width)
+    figure.set_size_inches(width, height + legend)
     return figure
