@@ -622,6 +622,6 @@ int main() {
 // 1. Count the shared-memory reads for each multiply-add with a 4×4, an 8×8 and a 16×8 patch. Why
 //    not 16×16? A thread may have 255 registers.
 // 2. Put `#pragma unroll 1` in `accumulate`, and watch the local bytes in the table.
-// 3. Download the lesson, and compile it as the foot of this page shows, with and without the `+
-//    0.0f`. Compare the register numbers of each `FFMA` in `cuobjdump -sass lesson`.
+// 3. Download the lesson, and compile it as the foot of this page shows, with and without the
+//    `+ 0.0f`. Compare the register numbers of each `FFMA` in `cuobjdump -sass lesson`.
 // 4. Time a size of 512. How many blocks is that, and how many SMs have you?

@@ -188,9 +188,9 @@ int main() {
 // memory requests 16 threads at a time.
 //
 // Even with one address, constant memory need not win in this chart. `read_table` works its
-// addresses out at run time, so each read takes a load instruction, on a path built for light use.
-// The convolution's weights are at fixed addresses, which the compiler can write straight into the
-// instructions that use them.
+// addresses out at run time, and they may differ between threads, so it needs the general kind of
+// load from constant memory. The convolution's weights are at addresses that the compiler knows.
+// It can name those in the instructions themselves, and fetch each weight once for the whole warp.
 //
 // So constant memory has no fixed place in a ranking. It suits data that all threads read in step,
 // such as masks and coefficients. A look-up table indexed by each thread's own data belongs in
