@@ -39,8 +39,7 @@ void run_unless_skipped(Attempt& attempt) {
   execute(attempt);
 }
 
-}  // namespace
-
+/// Prints the attempt's failure, if it has one.
 Exit report(const Attempt& attempt) {
   if (!attempt.record.failure) return Exit::ok;
   // The prose may have been edited since the lesson was compiled.
@@ -50,6 +49,8 @@ Exit report(const Attempt& attempt) {
   to_stderr(with_current_lines(*attempt.record.failure, same ? now : attempt.lesson));
   return Exit::failed;
 }
+
+}  // namespace
 
 void inspect_lesson(const Bench& bench, const LessonName& name) {
   Attempt attempt(bench, name);

@@ -6,9 +6,6 @@
 
 namespace workbook {
 
-/// Prints the attempt's failure, if it has one.
-Exit report(const Attempt& attempt);
-
 /// Keeps what the compiler and the sanitizer say for `capture_lesson`, which judges it.
 void inspect_lesson(const Bench& bench, const LessonName& name);
 

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "capture/execute.hpp"
 #include "capture/stage.hpp"
-#include "capture/steps.hpp"
 #include "driver/engine.hpp"
 #include "record/anchors.hpp"
 #include "support/hash.hpp"
@@ -20,6 +21,16 @@ Command watched(Command command, const RunRequest& request) {
   command.on_out = to_stdout;
   command.on_err = to_stderr;
   return command;
+}
+
+std::string unseen_lines(const std::string& text, const std::string& shown) {
+  const std::vector<std::string> lines = split_lines(shown);
+  const std::set<std::string> seen(lines.begin(), lines.end());
+  std::string unseen;
+  for (const std::string& line : split_lines(text)) {
+    if (!seen.contains(line)) unseen += line + '\n';
+  }
+  return unseen;
 }
 
 }  // namespace
@@ -38,10 +49,14 @@ Exit run_lesson(const Course& course, const LessonName& name, const RunRequest& 
   const Lesson now = load_lesson(name, course.flags, read_from(course.root));
   // The program knows the lines that it was compiled with; the prose may have moved them since.
   std::string pending;
+  std::string shown;
   command.on_err = [&](std::string_view piece) {
     pending += piece;
     const std::size_t whole = pending.rfind('\n') + 1;
-    to_stderr(with_current_lines(anchor_lines(pending.substr(0, whole), attempt.lesson), now));
+    const std::string lines =
+        with_current_lines(anchor_lines(pending.substr(0, whole), attempt.lesson), now);
+    to_stderr(lines);
+    shown += lines;
     pending.erase(0, whole);
   };
   run_checked(attempt, command);
@@ -49,7 +64,11 @@ Exit run_lesson(const Course& course, const LessonName& name, const RunRequest& 
   if (list_files_below(folder).size() > attempt.lesson.data.size()) {
     fmt::print(stderr, "The lesson's files are in {}\n", folder.string());
   }
-  return report(attempt);
+  if (!attempt.record.failure) return Exit::ok;
+  const std::string news = unseen_lines(with_current_lines(*attempt.record.failure, now), shown);
+  const std::string unmarked = "lesson " + name.id + " has a finding that no `// expect:` marks";
+  to_stderr(news.empty() ? error_at({name.path()}, unmarked) + '\n' : news);
+  return Exit::failed;
 }
 
 Exit run_file(const fs::path& root, const fs::path& file, const RunRequest& request) {

@@ -61,6 +61,9 @@ TEST_F(Running, AFindingIsShownOnThePageAndFailsEveryBuild) {
     EXPECT_THAT(page("1.1-race"), AllOf(HasSubstr("This lesson failed"),
                                         HasSubstr(": error: race: "), HasSubstr("\ndone\n")));
   }
+  const std::string said = workbook("run 1.1 --backend sim", 1);
+  EXPECT_THAT(said, AllOf(HasSubstr(": error: race: "), HasSubstr("no `// expect:` marks")));
+  EXPECT_EQ(said.find(": error: race: "), said.rfind(": error: race: "));
   edit("1.1-race.cu", "63 - threadIdx.x];", "63 - threadIdx.x];  // expect: race");
   workbook("run 1.1 --backend sim", 0);
   EXPECT_EQ(last.out, "done\n");
