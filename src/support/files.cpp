@@ -19,6 +19,21 @@ Error system_error(const fs::path& path, const std::string& action, int code = e
   return {{path.string()}, "cannot " + action + ": " + std::strerror(code)};
 }
 
+fs::path make_scratch_folder() {
+  std::string name = fs::temp_directory_path() / "workbook-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw system_error(name, "create it");
+  return name;
+}
+
+/// A command that still writes there is ended within a second.
+void remove_abandoned(const fs::path& folder) {
+  std::error_code in_use;
+  fs::remove_all(folder, in_use);
+  if (!fs::exists(folder, in_use)) return;
+  sleep(2);
+  fs::remove_all(folder, in_use);
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path, std::size_t limit) {
@@ -107,11 +122,8 @@ FileLock::~FileLock() {
   close(descriptor_);
 }
 
-ScratchFolder::ScratchFolder() {
-  std::string name = fs::temp_directory_path() / "workbook-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw system_error(name, "create it");
-  path_ = name;
-}
+ScratchFolder::ScratchFolder()
+    : path_(make_scratch_folder()), watchdog_([this] { remove_abandoned(path_); }) {}
 
 ScratchFolder::~ScratchFolder() {
   std::error_code ignored;

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/watchdog.hpp"
+
 namespace workbook {
 
 namespace fs = std::filesystem;
@@ -49,7 +51,7 @@ class FileLock {
   int descriptor_;
 };
 
-/// A fresh folder that is removed with this object.
+/// A fresh folder that is removed with this object, or soon after this process is killed.
 class ScratchFolder {
  public:
   ScratchFolder();
@@ -61,6 +63,7 @@ class ScratchFolder {
 
  private:
   fs::path path_;
+  Watchdog watchdog_;
 };
 
 }  // namespace workbook

@@ -8,76 +8,24 @@
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
-#include <utility>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "support/watchdog.hpp"
 
 namespace workbook {
 namespace {
 
-class Pipe {
- public:
-  Pipe() {
-    if (pipe2(ends_.data(), O_CLOEXEC) != 0) throw Error("cannot create a pipe");
-  }
-  Pipe(const Pipe&) = delete;
-  Pipe& operator=(const Pipe&) = delete;
-  ~Pipe() {
-    close(ends_[0]);
-    close_writer();
-  }
-
-  int reader() const { return ends_[0]; }
-  int writer() const { return ends_[1]; }
-  void close_writer() { close(std::exchange(ends_[1], -1)); }
-
- private:
-  std::array<int, 2> ends_{};
-};
-
-/// A process group that ends with this object. Its leader is a watchdog that waits for our end of
-/// a pipe to close, which happens however we die, SIGKILL included.
-class ProcessGroup {
- public:
-  ProcessGroup() : leader_(fork()) {
-    if (leader_ < 0) throw Error("cannot start a process");
-    setpgid(leader_, leader_);
-    if (leader_ == 0) watch();
-  }
-  ProcessGroup(const ProcessGroup&) = delete;
-  ProcessGroup& operator=(const ProcessGroup&) = delete;
-  ~ProcessGroup() {
-    end();
-    waitpid(leader_, nullptr, 0);
-  }
-
-  pid_t id() const { return leader_; }
-  void end() const { kill(-leader_, SIGKILL); }
-
- private:
-  [[noreturn]] void watch() const {
-    dup2(lifeline_.reader(), STDIN_FILENO);
-    closefrom(STDOUT_FILENO);
-    char byte = 0;
-    while (read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR) {
-    }
-    // Ninja gives each of its jobs a group of its own, and needs a moment to end them.
-    signal(SIGTERM, SIG_IGN);
-    kill(0, SIGTERM);
-    sleep(1);
-    kill(0, SIGKILL);
-    _exit(0);
-  }
-
-  Pipe lifeline_;
-  pid_t leader_;
-};
+/// Ninja gives each of its jobs a group of its own, and needs a moment to end them.
+void end_own_group() {
+  kill(0, SIGTERM);
+  sleep(1);
+  kill(0, SIGKILL);
+}
 
 std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   std::vector<char*> pointers;
@@ -161,10 +109,10 @@ class Streams {
 }  // namespace
 
 Outcome run(const Command& command) {
-  const ProcessGroup group;
+  const Watchdog watchdog(end_own_group);
   Pipe out;
   Pipe err;
-  const pid_t child = spawn(command, group.id(), out, err);
+  const pid_t child = spawn(command, watchdog.group(), out, err);
   out.close_writer();
   err.close_writer();
 
@@ -181,7 +129,7 @@ Outcome run(const Command& command) {
     streams.pump();
     exited = waitpid(child, &status, WNOHANG) == child;
   }
-  group.end();
+  watchdog.end_group();
   if (!exited) {
     kill(child, SIGKILL);  // It may have left the group.
     waitpid(child, &status, 0);

@@ -119,5 +119,17 @@ TEST(Processes, EndWhenTheirParentIsKilled) {
   const FileLock taken(lock);
 }
 
+TEST(ScratchFolder, GoesEvenIfItsOwnerIsKilled) {
+  const ScratchFolder temporary;
+  const auto fill_one_and_die = [&] {
+    setenv("TMPDIR", temporary.path().c_str(), 1);
+    const ScratchFolder scratch;
+    write_file(scratch.path() / "a/b", "");
+    raise(SIGKILL);
+  };
+  EXPECT_EXIT(fill_one_and_die(), testing::KilledBySignal(SIGKILL), "");
+  while (!fs::is_empty(temporary.path())) usleep(1000);  // Or runs into the test's time limit.
+}
+
 }  // namespace
 }  // namespace workbook

@@ -58,10 +58,17 @@ Outcome run(const Command& command) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, pipe_ends[1], STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, pipe_ends[1], STDERR_FILENO);
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  posix_spawnattr_setsigmask(&attributes, &none);
   pid_t child = 0;
   const int error =
-      posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+      posix_spawnp(&child, arguments[0], &actions, &attributes, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
   close(pipe_ends[1]);
 
   std::string output = drain(pipe_ends[0], command[0]);
@@ -73,11 +80,16 @@ Outcome run(const Command& command) {
 
 Scratch::Scratch() : folder_(std::filesystem::temp_directory_path() / "workbook-simcc-XXXXXX") {
   if (mkdtemp(folder_.data()) == nullptr) fail("create", folder_);
+  sigset_t held;
+  sigemptyset(&held);
+  for (const int number : {SIGHUP, SIGINT, SIGPIPE, SIGTERM}) sigaddset(&held, number);
+  pthread_sigmask(SIG_BLOCK, &held, &held_before_);
 }
 
 Scratch::~Scratch() {
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);
+  pthread_sigmask(SIG_SETMASK, &held_before_, nullptr);
 }
 
 std::string Scratch::file(std::string_view name) const {

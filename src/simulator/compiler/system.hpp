@@ -2,6 +2,7 @@
 // No shell is involved, so a path may hold any character.
 #pragma once
 
+#include <csignal>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,7 +22,8 @@ struct Outcome {
 
 Outcome run(const Command& command);
 
-/// A temporary folder that goes with its owner.
+/// A temporary folder that goes with its owner. Meanwhile an interruption ends only the commands
+/// that we run, and ends us once the folder is gone. Make it before any thread.
 class Scratch {
  public:
   Scratch();
@@ -33,6 +35,7 @@ class Scratch {
 
  private:
   std::string folder_;
+  sigset_t held_before_{};
 };
 
 }  // namespace wbsim
