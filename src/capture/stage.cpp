@@ -47,7 +47,7 @@ void add_headers(const Source& source, const fs::path& folder, const fs::path& h
 
 std::string under_name(const std::string& path, const std::string& text) {
   const std::string quoted = replace_all(replace_all(path, "\\", "\\\\"), "\"", "\\\"");
-  return std::string(name_directive) + '"' + quoted + "\"\n" + text;
+  return std::string(name_directive) + '"' + replace_all(quoted, "\n", " ") + "\"\n" + text;
 }
 
 void stage_lesson(const Bench& bench, const LessonName& name) {

@@ -18,9 +18,6 @@ Exit exercise_check_command(const Arguments& arguments) {
     fmt::print("For a hint: {}\n", tutor.command("hint " + id));
   }
   if (!report.done) return report.exit;
-  if (!exercise.solution.empty()) {
-    fmt::print("Compare it with ours: {}\n", tutor.command("solution " + id));
-  }
   fmt::print("{}", tutor.describe_progress(tutor.exercises()));
   if (const Exercise* const next = tutor.next_to_do(&exercise)) {
     fmt::print("Next: {}\n", tutor.command("start " + next->name.id));

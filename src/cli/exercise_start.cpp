@@ -7,8 +7,7 @@ namespace workbook {
 
 Exit exercise_start_command(const Arguments& arguments) {
   Tutor tutor(open_course(arguments.course), arguments.invocation);
-  const Exercise* const exercise = arguments.target.empty() ? tutor.next_to_do(tutor.saved_last())
-                                                            : &tutor.choose(arguments.target);
+  const Exercise* const exercise = tutor.choose_next(arguments.target);
   if (exercise == nullptr) {
     fmt::print("{}", tutor.describe_progress(tutor.exercises()));
     return Exit::ok;

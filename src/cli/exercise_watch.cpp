@@ -9,8 +9,7 @@ namespace workbook {
 Exit exercise_watch_command(const Arguments& arguments) {
   const Course course = open_course(arguments.course);
   Tutor tutor(course, arguments.invocation);
-  const Exercise* const first = arguments.target.empty() ? tutor.next_to_do(tutor.saved_last())
-                                                         : &tutor.choose(arguments.target);
+  const Exercise* const first = tutor.choose_next(arguments.target);
   if (first == nullptr) {
     fmt::print("{}", tutor.describe_progress(tutor.exercises()));
   } else {

@@ -10,8 +10,9 @@ Toolchain exercise_toolchain(const Course& course, const std::string& backend) {
   const fs::path& simcc = installation().simcc;
   Toolchain toolchain{
       true, "the simulator", {simcc}, installation().library, course.root / "build/exercises"};
+  if (backend == "sim" && simcc.empty()) throw Error(probe_simulator(simcc).obstacle);
   if (backend == "gpu" || simcc.empty()) {
-    const Hardware hardware = backend == "sim" ? probe_simulator(simcc) : probe_gpu();
+    const Hardware hardware = probe_gpu();
     if (!hardware.machine) {
       throw Error(backend == "gpu" ? "cannot use a GPU: " + hardware.obstacle
                                    : probe_simulator(simcc).obstacle);

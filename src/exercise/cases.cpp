@@ -1,6 +1,7 @@
 #include "exercise/cases.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <sstream>
 
@@ -32,6 +33,24 @@ Elements read_elements(std::istream& in, char type) {
   return elements;
 }
 
+/// What an output starts as: a NaN that no arithmetic gives, or a pattern far from the answer.
+Elements poison_for(const Operand& output) {
+  const std::size_t width = output.after.element_size();
+  const auto pattern = [&](char byte) {
+    std::string element(width, byte);
+    return output.after.is_floating() ? element.replace(width - 2, 2, "\xfa\x7f") : element;
+  };
+  const std::string usual = pattern('\xa5');
+  Elements poison{output.after.type, {}};
+  for (std::size_t i = 0, count = output.after.size(); i < count; ++i) {
+    poison.bytes += usual;
+    const bool could_be_right =
+        poison.is_floating() ? poison.has_same_bits(output.after, i) : output.accepts(poison, i);
+    if (could_be_right) poison.bytes.replace(i * width, width, pattern('\x5a'));
+  }
+  return poison;
+}
+
 Operand read_operand(std::istream& in, Operand::Role role, const Place& checker) {
   Operand operand;
   operand.role = role;
@@ -41,7 +60,7 @@ Operand read_operand(std::istream& in, Operand::Role role, const Place& checker)
   operand.name = rest_of_line(in);
   if (!in) throw Error(checker, "an array's tolerance is not a finite number");
   operand.before = operand.after = read_elements(in, type);
-  if (role == Operand::Role::output) operand.before = poison_for(operand.after);
+  if (role == Operand::Role::output) operand.before = poison_for(operand);
   if (role == Operand::Role::update) operand.after = read_elements(in, type);
   if (operand.before.size() != operand.after.size()) {
     throw Error(checker, "'" + operand.name + "' has one size before and another after");
@@ -77,6 +96,15 @@ void complete_name(TestCase& test, std::size_t position) {
 }
 
 }  // namespace
+
+bool Operand::accepts(const Elements& actual, std::size_t i) const {
+  if (actual.has_same_bits(after, i)) return true;
+  if (role == Role::input) return false;
+  const long double expected = after.at(i);
+  if (std::isnan(expected)) return std::isnan(actual.at(i));
+  return std::isfinite(expected) &&
+         std::abs(actual.at(i) - expected) <= absolute + relative * std::abs(expected);
+}
 
 std::vector<TestCase> read_cases(std::string_view printed, const Place& checker) {
   using enum Operand::Role;

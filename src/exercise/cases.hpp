@@ -28,6 +28,9 @@ struct Operand {
   bool on_host = false;
 
   bool is_on_device() const { return role != Role::number && !on_host; }
+
+  /// Whether element `i` of `actual` is that of `after`, or within the tolerance of it.
+  bool accepts(const Elements& actual, std::size_t i) const;
 };
 
 struct Budget {

@@ -22,8 +22,15 @@ bool is_exercise_id(const std::string& id) {
 }
 
 std::string id_in_name(const fs::path& file) {
-  const std::string stem = file.stem();
-  return stem.substr(0, stem.find_first_of("-_ "));
+  const std::string name = file.filename();
+  return name.substr(0, name.find_first_of("-_ .("));
+}
+
+const ExerciseName* exercise_with_id(const std::vector<ExerciseName>& names,
+                                     const std::string& id) {
+  const auto found =
+      std::find_if(names.begin(), names.end(), [&](const auto& name) { return name.id == id; });
+  return found != names.end() ? &*found : nullptr;
 }
 
 std::vector<ExerciseName> list_exercises(const Course& course) {
@@ -35,9 +42,8 @@ std::vector<ExerciseName> list_exercises(const Course& course) {
       if (!is_exercise_id(name.id)) {
         throw Error({name.path()}, "an exercise's name begins with its id, as in 3a-add.cu");
       }
-      for (const ExerciseName& other : names) {
-        if (other.id != name.id) continue;
-        throw Error({name.path()}, "the id " + name.id + " is taken by " + other.path());
+      if (const ExerciseName* const other = exercise_with_id(names, name.id)) {
+        throw Error({name.path()}, "the id " + name.id + " is taken by " + other->path());
       }
       names.push_back(name);
     }

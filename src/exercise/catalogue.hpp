@@ -29,6 +29,9 @@ std::string id_in_name(const fs::path& file);
 /// In the order of the course. Throws for a file without an id, or with one that is taken.
 std::vector<ExerciseName> list_exercises(const Course& course);
 
+/// Null if there is none.
+const ExerciseName* exercise_with_id(const std::vector<ExerciseName>& names, const std::string& id);
+
 /// Throws unless an exercise has this id or stem, or `wanted` is the path of a copy of it.
 ExerciseName find_exercise(const std::vector<ExerciseName>& names, const std::string& wanted);
 

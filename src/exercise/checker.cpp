@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "capture/stage.hpp"
 #include "support/hash.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -19,7 +20,7 @@ fs::path compiled_checker(const Toolchain& toolchain, const Exercise& exercise, 
 
   const ScratchFolder scratch;
   const fs::path source = scratch.path() / "checker.cpp";
-  write_file(source, line_directive(at.file) + text_in_place(exercise.checker));
+  write_file(source, under_name(at.file, text_in_place(exercise.checker)));
   fs::create_directories(toolchain.cache);
   const fs::path draft = toolchain.cache / (".draft-" + std::to_string(gettid()));
   const Outcome outcome = run({{"c++", "-std=c++20", "-ffp-contract=off", "-DWB_CHECKER_MAIN",

@@ -1,4 +1,4 @@
-// An array as an answer left it, held against what was expected, in words and in pictures.
+// An array as an answer left it, held against what was expected.
 #pragma once
 
 #include <optional>
@@ -8,6 +8,10 @@
 #include "exercise/cases.hpp"
 
 namespace workbook {
+
+constexpr std::size_t divide_up(std::size_t a, std::size_t b) {
+  return (a + b - 1) / b;
+}
 
 struct Difference {
   /// From best to worst. A patch of a map shows its worst.
@@ -26,9 +30,5 @@ std::string describe_difference(const Difference& difference);
 
 /// Where the wrong elements lie, in a few lines of text.
 std::string difference_map(const Difference& difference);
-
-/// For an array with a width: a BMP file of the expected picture, the actual one and their
-/// difference, side by side.
-std::string difference_picture(const Difference& difference);
 
 }  // namespace workbook

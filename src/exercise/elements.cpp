@@ -50,16 +50,4 @@ bool Elements::has_same_bits(const Elements& other, std::size_t index) const {
   return bytes.compare(index * width, width, other.bytes, index * width, width) == 0;
 }
 
-Elements poison_for(const Elements& expected) {
-  const std::size_t width = expected.element_size();
-  std::string pattern(width, '\xa5');
-  if (expected.is_floating()) pattern.replace(width - 2, 2, "\xfa\x7f");
-  Elements poison{expected.type, {}};
-  for (std::size_t i = 0, count = expected.size(); i < count; ++i) {
-    poison.bytes += pattern;
-    if (poison.has_same_bits(expected, i)) poison.bytes[i * width] = '\x5a';
-  }
-  return poison;
-}
-
 }  // namespace workbook

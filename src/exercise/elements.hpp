@@ -23,7 +23,4 @@ struct Elements {
   bool has_same_bits(const Elements& other, std::size_t index) const;
 };
 
-/// An array of which no element equals `expected`'s: a NaN that no arithmetic gives, or a pattern.
-Elements poison_for(const Elements& expected);
-
 }  // namespace workbook

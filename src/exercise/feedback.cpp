@@ -16,7 +16,7 @@ namespace {
 std::string first_lines(const std::string& text, std::size_t count) {
   constexpr std::size_t widest = 400;
   std::vector<std::string> lines = split_lines(text);
-  if (lines.size() > count) {
+  if (lines.size() > count + 1) {
     lines[count] = fmt::format("[{} more lines]", lines.size() - count);
     lines.resize(count + 1);
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "capture/stage.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
@@ -60,8 +61,12 @@ std::string left_behind(const fs::path& path) {
   }
 }
 
-/// Where the harness allocated an array is nothing that a student can act on.
-std::string without_places_in(const fs::path& harness, std::string_view text) {
+/// Drops from the simulator's messages what a student cannot act on: where the harness allocated an
+/// array, and a setting that is fixed here.
+std::string for_a_student(const fs::path& harness, const std::string& messages) {
+  const std::string kept =
+      replace_all(messages, "; if the work really is this long, raise WORKBOOK_SIM_STEPS", "");
+  std::string_view text = kept;
   const std::string place = "allocated at " + harness.string() + ":";
   std::string shorter;
   for (std::size_t at = text.find(place); at != std::string::npos; at = text.find(place)) {
@@ -82,20 +87,21 @@ std::vector<Finding> findings_in(const std::string& log) {
 
 /// The harness is named apart from the exercise's file, so that no message leads to the solution.
 std::string whole_program(const Exercise& exercise, const Answer& answer) {
-  return "#include <wb/exercise/harness.cuh>\n" + line_directive(answer.path) + answer.code +
-         "\n\n" + line_directive("harness") + text_of(exercise.harness) +
+  return "#include <wb/exercise/harness.cuh>\n" + under_name(answer.path, answer.code) + "\n\n" +
+         under_name("harness", text_of(exercise.harness)) +
          "void wb::harness::call_run(const Call& call) { wb::harness::invoke(::run, call); }\n";
 }
 
-/// Whether the first error of a compiler's log lies in `file`.
-bool blames(const std::string& log, const std::string& file) {
+}  // namespace
+
+bool fails_in_harness(const std::string& log) {
   for (const std::string& line : split_lines(log)) {
-    if (line.find("error") != std::string::npos) return line.starts_with(file);
+    if (line.find("undefined reference") != std::string::npos) return line.starts_with("harness:");
+    if (line.find(": error") == std::string::npos) continue;
+    return line.starts_with("harness:") || line.starts_with("harness(");
   }
   return false;
 }
-
-}  // namespace
 
 AnswerProgram::AnswerProgram(const Toolchain& toolchain, const Exercise& exercise,
                              const Answer& answer)
@@ -110,12 +116,14 @@ AnswerProgram::AnswerProgram(const Toolchain& toolchain, const Exercise& exercis
   const Outcome outcome = run(command);
   compiled_ = outcome.succeeded();
   log_ = trim(clean_output(outcome.out + outcome.err));
-  if (compiled_ || blames(log_, answer.path)) return;
-  const std::string cause = outcome.end == Outcome::End::exited
-                                ? "this file does not compile with the harness that calls it. Do "
-                                  "its braces match, and has it the starter's names and parameters?"
-                                : "the compiler " + describe(outcome, command);
-  log_ = error_at({answer.path}, cause) + '\n' + log_;
+  if (outcome.end != Outcome::End::exited) {
+    log_ = error_at({answer.path}, "the compiler " + describe(outcome, command)) + '\n' + log_;
+  } else if (!compiled_ && fails_in_harness(log_)) {
+    log_ = error_at({answer.path},
+                    "this file does not compile with the harness that calls it. Check that its "
+                    "braces match, and that it keeps the starter's names and parameters.") +
+           '\n' + log_;
+  }
 }
 
 Observation AnswerProgram::observe(const TestCase& test, std::optional<std::size_t> traced) const {
@@ -140,10 +148,9 @@ std::vector<Observation> AnswerProgram::observe_together(std::span<const TestCas
   const Outcome outcome = run(command);
 
   std::vector<Observation> seen(
-      cases.size(),
-      {simulated_, bad_end_of(outcome, command, time_limit_), std::nullopt,
-       findings_in(without_places_in(harness_, left_behind(scratch.path() / "findings"))),
-       without_places_in(harness_, clean_output(outcome.out + outcome.err))});
+      cases.size(), {simulated_, bad_end_of(outcome, command, time_limit_), std::nullopt,
+                     findings_in(for_a_student(harness_, left_behind(scratch.path() / "findings"))),
+                     for_a_student(harness_, clean_output(outcome.out + outcome.err))});
   for (std::size_t i = 0; i < cases.size(); ++i) {
     seen[i].reply = read_reply(left_behind(file("reply", i)), cases[i]);
   }

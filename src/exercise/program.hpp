@@ -18,6 +18,10 @@ struct Answer {
   std::string code;
 };
 
+/// Whether the first error in a log of clang, nvcc or the linker lies in the harness, which the
+/// student cannot edit.
+bool fails_in_harness(const std::string& log);
+
 /// An answer, compiled with its exercise's harness. Several threads may run it at once.
 class AnswerProgram {
  public:

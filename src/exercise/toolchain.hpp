@@ -16,7 +16,4 @@ struct Toolchain {
   fs::path cache;                     ///< Where compiled checkers are kept.
 };
 
-/// A `#line` directive, after which the compiler's and the simulator's messages name `file`.
-std::string line_directive(const std::string& file);
-
 }  // namespace workbook

@@ -49,7 +49,7 @@ class Proof {
     }
     const Answer answer{exercise_.name.path(), text_in_place(exercise_.solution)};
     const Assessment assessment = assess({toolchain_, exercise_, answer}, cases_);
-    shown_.push_back(fmt::format("the solution passes {} cases{}", cases_.size(),
+    shown_.push_back(fmt::format("the solution passes {}{}", counted(cases_.size(), "case"),
                                  assessment.budgets_unjudged() ? " (budgets not judged)" : ""));
     note(assessment, 0, "the solution", assessment.passed() ? "" : "must pass");
   }

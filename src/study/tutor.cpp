@@ -8,6 +8,7 @@
 #include <future>
 #include <utility>
 
+#include "exercise/difference_picture.hpp"
 #include "exercise/thread_map.hpp"
 #include "study/briefing.hpp"
 #include "support/process.hpp"
@@ -72,6 +73,10 @@ const Exercise& Tutor::choose(const std::string& id) const {
   const std::string found = find_exercise(names, id).id;
   return *std::find_if(exercises_.begin(), exercises_.end(),
                        [&](const Exercise& exercise) { return exercise.name.id == found; });
+}
+
+const Exercise* Tutor::choose_next(const std::string& id) const {
+  return id.empty() ? next_to_do(saved_last()) : &choose(id);
 }
 
 const Exercise* Tutor::saved_last() const {
@@ -143,10 +148,10 @@ CheckReport Tutor::check(const Exercise& exercise, const Toolchain& toolchain,
   if (!workspace_.has(exercise.name)) {
     throw Error(id + " is not started yet. Begin with: " + command("start " + id));
   }
-  const Seed seed = options.seed.value_or(fresh_seed());
-  to_stdout(fmt::format("Checking {} on {}, with --seed {}\n", file_of(exercise), toolchain.machine,
-                        seed));
   const Answer answer{file_of(exercise), workspace_.read(exercise.name)};
+  const Seed seed = options.seed.value_or(fresh_seed());
+  to_stdout(
+      fmt::format("Checking {} on {}, with --seed {}\n", answer.path, toolchain.machine, seed));
   auto making =
       std::async(std::launch::async, [&] { return make_cases(toolchain, exercise, seed); });
   const AnswerProgram program(toolchain, exercise, answer);
@@ -156,7 +161,7 @@ CheckReport Tutor::check(const Exercise& exercise, const Toolchain& toolchain,
   CheckReport report{Exit::ok, assessment.passed() && !assessment.budgets_unjudged(),
                      describe_assessment(assessment, pen_)};
   report.text += illustrate(assessment, program, cases, toolchain.cache / (id + "-difference.bmp"));
-  if (options.threads && assessment.compiled) {
+  if (options.threads && assessment.compiled && !never_ends(assessment.results.front())) {
     const std::string maps = draw_threads(program, cases.front(), true);
     report.text += "\n" + pen_(Ink::bold, "Threads with " + cases.front().name + ":") + '\n' +
                    (maps.empty() ? "The simulator saw no thread touch a small array.\n" : maps);
@@ -178,6 +183,9 @@ CheckReport Tutor::check(const Exercise& exercise, const Toolchain& toolchain,
     workspace_.note_verdict(exercise, answer.code, report.done);
   }
   report.text += '\n' + verdict + '\n';
+  if (report.done && !exercise.solution.empty()) {
+    report.text += "Compare it with ours: " + command("solution " + id) + '\n';
+  }
   return report;
 }
 

@@ -36,8 +36,8 @@ class Tutor {
   /// The exercise with this id. With none it is the one saved last, and throws if there is none.
   const Exercise& choose(const std::string& id) const;
 
-  /// The exercise whose file was saved last, if any is started.
-  const Exercise* saved_last() const;
+  /// The exercise with this id. With none it is the next to do, or null if all have passed.
+  const Exercise* choose_next(const std::string& id) const;
 
   /// The first that has not passed, looking from `from` to the end and then from the beginning.
   const Exercise* next_to_do(const Exercise* from) const;
@@ -61,6 +61,8 @@ class Tutor {
                     const CheckOptions& options);
 
  private:
+  const Exercise* saved_last() const;
+
   Course course_;
   std::string invocation_;
   std::vector<Exercise> exercises_;

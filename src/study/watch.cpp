@@ -91,8 +91,10 @@ class Watch {
 
   void open(const Exercise& exercise) {
     current_ = &exercise;
-    tutor_.workspace().start(exercise);
-    seen_[current_ - tutor_.exercises().data()] = stamp(exercise);
+    // Only our own writing counts as seen: the student may have saved during the last check.
+    if (tutor_.workspace().start(exercise)) {
+      seen_[current_ - tutor_.exercises().data()] = stamp(exercise);
+    }
     to_stdout(tutor_.describe_task(exercise));
     prompt();
     make_cases(toolchain_, exercise, 0);  // Compiles the checker while the student reads.
@@ -119,9 +121,6 @@ class Watch {
   }
 
   void move_on() {
-    if (!current_->solution.empty()) {
-      to_stdout("Compare it with ours: " + tutor_.command("solution " + current_->name.id) + '\n');
-    }
     current_ = tutor_.next_to_do(current_);
     if (current_ == nullptr) return to_stdout(tutor_.describe_progress(tutor_.exercises()));
     to_stdout("\nNext: ");

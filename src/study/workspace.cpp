@@ -94,8 +94,12 @@ Standing Workspace::standing(const Exercise& exercise) const {
 void Workspace::note_verdict(const Exercise& exercise, const std::string& code, bool passed) {
   const FileLock guard = lock();
   Notes notes = read_notes();
-  notes[exercise.name.id].passed_with =
-      passed ? hash_of_attempt(exercise, code) : Note{}.passed_with;
+  std::string& passed_with = notes[exercise.name.id].passed_with;
+  if (const std::string attempt = hash_of_attempt(exercise, code); passed) {
+    passed_with = attempt;
+  } else if (attempt == passed_with) {
+    passed_with = Note{}.passed_with;
+  }
   write_notes(notes);
 }
 

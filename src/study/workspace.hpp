@@ -33,6 +33,8 @@ class Workspace {
   fs::path reset(const Exercise& exercise);
 
   Standing standing(const Exercise& exercise) const;
+
+  /// A failure takes back only a pass of the same code, so that undoing an experiment restores it.
   void note_verdict(const Exercise& exercise, const std::string& code, bool passed);
 
   /// Returns how many of the exercise's hints have now been asked for.

@@ -60,21 +60,31 @@ TEST_F(Studying, NoCommandLosesAnAnswer) {
 }
 
 TEST_F(Studying, WatchChecksEachSaveAndMovesOn) {
+  struct Save {
+    std::string cue;
+    fs::path file;
+    std::string code;
+  };
+  const std::vector<Save> saves{{"q: quit", answer, unguarded},
+                                {"q: quit", answer, right},
+                                {"Checking", answer, right + "// Saved during a check.\n"},
+                                {"1b-again.cu", root / "my-work/1b-again.cu", right}};
   std::string screen;
-  std::size_t saves = 0;
-  const std::vector<std::pair<fs::path, std::string>> edits{
-      {answer, unguarded}, {answer, right}, {root / "my-work/1b-again.cu", right}};
-  const auto save_at_each_prompt = [&](std::string_view piece) {
+  std::size_t seen = 0;
+  auto next = saves.begin();
+  const auto save_at_each_cue = [&](std::string_view piece) {
     screen += piece;
-    if (piece.find("q: quit") == std::string_view::npos || saves == edits.size()) return;
-    write_file(edits[saves].first, edits[saves].second);
-    ++saves;
+    for (; next != saves.end() && screen.find(next->cue, seen) != std::string::npos; ++next) {
+      seen = screen.find(next->cue, seen) + 1;
+      write_file(next->file, next->code);
+    }
   };
   EXPECT_TRUE(run({.arguments = {installation().program, "-C", root, "exercise", "watch"},
                    .time_limit = 300,
-                   .on_out = save_at_each_prompt})
+                   .on_out = save_at_each_cue})
                   .succeeded());
-  EXPECT_THAT(screen, testing::ContainsRegex("out-of-bounds.*Passed: 1a.*Next: 1b.*2 of 2 passed"));
+  EXPECT_THAT(screen, testing::ContainsRegex(
+                          "out-of-bounds.*Passed: 1a.*Passed: 1a.*Passed: 1b.*2 of 2 passed"));
 }
 
 TEST_F(Studying, TheScaffoldVerifiesAndReplacesNothing) {

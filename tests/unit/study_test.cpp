@@ -3,6 +3,7 @@
 #include "classroom/assignment.hpp"
 #include "exercise/thread_map.hpp"
 #include "study/briefing.hpp"
+#include "study/workspace.hpp"
 
 namespace workbook {
 namespace {
@@ -29,6 +30,25 @@ TEST(ThreadMap, AWideStoreCoversItsElementsAndAStrayOneIsIgnored) {
   const ThreadMap map = map_touches(
       out, {{1, 2, 0, 8, true}, {0, 0, 4, 4, true}, {0, 0, 8, 4, false}, {0, 0, 400, 4, true}});
   EXPECT_THAT(describe_threads(out, map), testing::EndsWith("\n  1.2  x2   -   -\n"));
+}
+
+TEST(Workspace, APassOutlivesAFailedExperiment) {
+  const ScratchFolder scratch;
+  Course course;
+  course.root = scratch.path();
+  Workspace workspace(course);
+  Exercise exercise;
+  exercise.name = {"3a", "03", "3a-add"};
+  const auto standing_after = [&](const std::string& code, std::optional<bool> verdict) {
+    write_file(workspace.file(exercise.name), code);
+    if (verdict) workspace.note_verdict(exercise, code, *verdict);
+    return workspace.standing(exercise);
+  };
+  EXPECT_EQ(standing_after("wrong\n", false), Standing::started);
+  EXPECT_EQ(standing_after("right\n", true), Standing::passed);
+  EXPECT_EQ(standing_after("wrong\n", false), Standing::changed);
+  EXPECT_EQ(standing_after("right\n", std::nullopt), Standing::passed);
+  EXPECT_EQ(standing_after("right\n", false), Standing::started);
 }
 
 Assignment homework(const std::string& text) {
