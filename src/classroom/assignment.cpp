@@ -1,7 +1,5 @@
 #include "classroom/assignment.hpp"
 
-#include <algorithm>
-
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -26,10 +24,8 @@ Assignment parse_assignment(const fs::path& file, std::string_view bytes,
     if (points < 0 || points > most_points) {
       throw Error(place, "write an exercise's id and its points, as in `3a 2.5`");
     }
-    const auto exercise = std::find_if(exercises.begin(), exercises.end(),
-                                       [&](const auto& name) { return name.id == words[0]; });
-    if (exercise == exercises.end())
-      throw Error(place, "no exercise has the id '" + words[0] + "'");
+    const ExerciseName* const exercise = exercise_with_id(exercises, words[0]);
+    if (exercise == nullptr) throw Error(place, "no exercise has the id '" + words[0] + "'");
     for (const Assignment::Item& item : assignment.items) {
       if (item.exercise.id == words[0]) throw Error(place, words[0] + " is listed twice");
     }

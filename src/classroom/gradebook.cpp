@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <regex>
 
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -11,8 +12,19 @@
 namespace workbook {
 namespace {
 
+/// Such as the login "may5", or the surname "True".
+bool reads_as_date_or_truth(const std::string& text) {
+  constexpr std::size_t longest = 24;
+  static const std::regex shape(
+      "true|false|(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|"
+      "sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)[-/., ]*[0-9][-/., 0-9]*",
+      std::regex::icase);
+  return text.size() <= longest && std::regex_match(text, shape);
+}
+
 bool is_safe_in_a_cell(const std::string& text) {
   constexpr std::size_t most_digits_shown = 11;
+  if (reads_as_date_or_truth(text)) return false;
   if (text.empty() || std::isalpha(static_cast<unsigned char>(text[0])) != 0) return true;
   // Some spreadsheets start a formula at a full-width sign, such as U+FF1D.
   if (text.starts_with("\xEF\xBC")) return false;
@@ -34,6 +46,7 @@ std::string opening_for(const Grade& grade, const Assignment& assignment,
   return text;
 }
 
+/// Gradescope renders the top `output` as HTML unless told otherwise, and it holds a student's name.
 void write_feedback(const fs::path& folder, const Assignment& assignment, const Grade& grade,
                     const std::string& conditions) {
   const std::string opening = opening_for(grade, assignment, conditions);

@@ -19,6 +19,24 @@ struct Paper {
   double points = 0;
 };
 
+/// A fault of this machine or of the exercise would otherwise read as a fault of every student.
+void rehearse(const Paper& paper, const Toolchain& toolchain) {
+  const Exercise& exercise = paper.exercise;
+  const bool is_solved = !exercise.solution.empty();
+  const Answer ours{exercise.name.path(),
+                    text_in_place(is_solved ? exercise.solution : exercise.starter)};
+  const AnswerProgram program(toolchain, exercise, ours);
+  if (!program.compiled()) {
+    throw Error({ours.path}, "its own code does not compile here, so nothing is graded:\n" +
+                                 program.compiler_log());
+  }
+  if (!is_solved) return;
+  if (const Assessment assessment = assess(program, paper.cases); !assessment.passed()) {
+    fmt::print(stderr, "{}: warning: its own solution fails here ({}), so doubt its marks\n",
+               ours.path, list_reasons(assessment));
+  }
+}
+
 Paper set_paper(const Course& course, const Assignment::Item& item, const Toolchain& toolchain,
                 Seed seed) {
   Paper paper{load_exercise(course, item.exercise), {}, item.points};
@@ -27,13 +45,17 @@ Paper set_paper(const Course& course, const Assignment::Item& item, const Toolch
   if (!toolchain.simulated && std::any_of(paper.cases.begin(), paper.cases.end(), has_budget)) {
     throw Error({item.exercise.path()}, "only the simulator can judge this exercise's budget");
   }
+  rehearse(paper, toolchain);
   return paper;
 }
 
 Mark mark_answer(const Paper& paper, const Submission& submission, const Toolchain& toolchain) {
   const ExerciseName& name = paper.exercise.name;
   const auto answer = submission.answers.find(name.id);
-  if (answer == submission.answers.end()) return {0, false, "No answer was handed in.\n"};
+  if (answer == submission.answers.end())
+    return {0, false,
+            submission.notes.empty() ? "No answer was handed in.\n"
+                                     : "No answer was found; see the notes above.\n"};
   // One slow case may be bad luck with a size. After two, the rest are not worth the wait.
   int overruns = 0;
   const auto has_had_its_time = [&](const CaseResult& result) {

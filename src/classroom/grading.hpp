@@ -31,6 +31,7 @@ Assignment assignment_answered(const std::vector<Submission>& submissions,
                                const std::vector<ExerciseName>& exercises);
 
 /// Gives everyone the same cases, and shows progress on stderr. 0 `jobs` is one for each core.
+/// Throws if an exercise's own code does not compile, and warns if its solution fails.
 std::vector<Grade> grade_submissions(const Course& course, const Assignment& assignment,
                                      const std::vector<Submission>& submissions,
                                      const Toolchain& toolchain, Seed seed, unsigned jobs);

@@ -13,35 +13,19 @@ namespace {
 constexpr const char* pack_format = "cuda-workbook submission";
 constexpr int pack_version = 1;
 
-/// Discarded if it is no JSON, or has a shape that would exhaust the parser's stack or patience.
-Json parse_pack(const fs::path& file, const std::string& shown) {
-  constexpr std::size_t largest = 16 * mebibyte;
+std::string read_pack_text(const fs::path& file) {
+  return normalise_data(read_file(file, 16 * mebibyte));
+}
+
+/// Discarded if it is no JSON. Throws for a shape that would exhaust the parser's stack or patience.
+Json parse_pack(const std::string& text, const std::string& shown) {
   constexpr int most_values = 2000;
   int values = 0;
   const auto count = [&](int /*depth*/, Json::parse_event_t /*event*/, Json& /*value*/) {
     if (++values > most_values) throw Error({shown}, "this is no submission");
     return true;
   };
-  return Json::parse(normalise_data(read_file(file, largest)), count, false);
-}
-
-bool is_pack(const Json& json) {
-  return json.is_object() && json.value("format", Json()) == pack_format;
-}
-
-/// Answers that are there already stay.
-void add_pack(const Json& pack, const std::string& shown, Submission& submission) {
-  if (pack.value("version", Json()) != pack_version) {
-    throw Error({shown}, "another version of the workbook packed this; update the workbook");
-  }
-  try {
-    submission.student = pack.at("student").get<std::string>();
-    for (const auto& [id, code] : pack.at("answers").get<std::map<std::string, std::string>>()) {
-      submission.answers.emplace(id, normalise_source(code, shown));
-    }
-  } catch (const Json::exception&) {
-    throw Error({shown}, "the file is damaged: it lacks the student's name or the answers");
-  }
+  return Json::parse(text, count, false);
 }
 
 /// Nearest first. A student may hand in all of my-work/, or their whole copy of the course.
@@ -50,10 +34,13 @@ std::vector<fs::path> files_handed_in(const fs::path& top) {
   std::vector<fs::path> folders{top};
   std::vector<fs::path> files;
   for (std::size_t i = 0; i < folders.size(); ++i) {
+    const bool is_course =
+        fs::exists(folders[i] / "chapters") && fs::exists(folders[i] / "my-work");
     for (const fs::path& entry : list_folder(folders[i])) {
-      const fs::file_status status = fs::symlink_status(entry);
-      if (fs::is_regular_file(status)) files.push_back(entry);
-      if (fs::is_directory(status) && !not_answers.contains(entry.filename())) {
+      if (!fs::is_directory(fs::symlink_status(entry))) {
+        files.push_back(entry);
+      } else if (is_course ? entry.filename() == "my-work"
+                           : !not_answers.contains(entry.filename())) {
         folders.push_back(entry);
       }
     }
@@ -61,36 +48,91 @@ std::vector<fs::path> files_handed_in(const fs::path& top) {
   return files;
 }
 
-void add_folder(const fs::path& folder, const std::vector<ExerciseName>& exercises,
-                Submission& submission) {
-  std::vector<fs::path> files = files_handed_in(folder);
-  const auto has_usual_name = [&](const fs::path& file) {
-    return std::any_of(exercises.begin(), exercises.end(), [&](const ExerciseName& name) {
-      return file.filename() == name.stem + ".cu";
-    });
-  };
-  const auto packs = std::stable_partition(
-      files.begin(), files.end(), [](const fs::path& file) { return file.extension() == ".cu"; });
-  std::stable_partition(files.begin(), packs, has_usual_name);
-  for (const fs::path& file : files) {
-    const std::string shown = file.lexically_relative(folder.parent_path());
-    const std::string id = id_in_name(file);
+/// Gathers one student's answers. Nothing that looks like an answer is passed over without a note.
+class SubmissionReader {
+ public:
+  SubmissionReader(const std::vector<ExerciseName>& exercises, Submission& submission)
+      : exercises_(exercises), submission_(submission) {}
+
+  /// Answers that are there already stay.
+  void add_pack(const std::string& text, const std::string& shown) {
+    const Json pack = parse_pack(text, shown);
+    if (!pack.is_object() || pack.value("format", Json()) != pack_format) {
+      throw Error({shown},
+                  "`exercise pack` did not make this, or it is damaged; put answers, and "
+                  "what an archive holds, in a folder for each student");
+    }
+    if (pack.value("version", Json()) != pack_version) {
+      throw Error({shown}, "another version of the workbook packed this; update the workbook");
+    }
     try {
-      if (file.extension() == ".json") {
-        if (const Json pack = parse_pack(file, shown); is_pack(pack)) {
-          add_pack(pack, shown, submission);
-        }
-      } else if (file.extension() == ".cu") {
-        if (!is_exercise_id(id)) throw Error({shown}, "its name begins with no exercise's id");
-        if (submission.answers.contains(id)) throw Error({shown}, "another file answers " + id);
-        submission.answers[id] = normalise_source(read_file(file, largest_answer), shown);
+      const auto student = pack.at("student").get<std::string>();
+      for (const auto& [id, code] : pack.at("answers").get<std::map<std::string, std::string>>()) {
+        add_packed(id, normalise_source(code, shown), shown);
       }
-    } catch (const Error& error) {
-      submission.notes.emplace_back(error.what());
+      if (submission_.student.empty()) submission_.student = student;
+    } catch (const Json::exception&) {
+      throw Error({shown}, "the file is damaged: it lacks the student's name or the answers");
     }
   }
-  if (submission.answers.empty()) throw Error({folder.filename()}, "it holds no answer");
-}
+
+  void add_folder(const fs::path& folder) {
+    std::vector<fs::path> files = files_handed_in(folder);
+    std::stable_sort(files.begin(), files.end(),
+                     [&](const fs::path& a, const fs::path& b) { return rank(a) < rank(b); });
+    for (const fs::path& file : files) {
+      try {
+        add_file(file, file.lexically_relative(folder.parent_path()));
+      } catch (const Error& error) {
+        submission_.notes.emplace_back(error.what());
+      }
+    }
+    if (submission_.answers.empty()) throw Error({folder.filename()}, "it holds no answer");
+  }
+
+ private:
+  /// A file that comes earlier wins.
+  enum class Rank { usual_name, other_name, pack, no_answer };
+
+  Rank rank(const fs::path& file) const {
+    if (!fs::is_regular_file(fs::symlink_status(file))) return Rank::no_answer;
+    if (file.extension() == ".json") return Rank::pack;
+    if (file.extension() != ".cu") return Rank::no_answer;
+    const ExerciseName* const name = exercise_with_id(exercises_, id_in_name(file));
+    return name != nullptr && file.stem() == name->stem ? Rank::usual_name : Rank::other_name;
+  }
+
+  void add_file(const fs::path& file, const std::string& shown) {
+    const std::string id = id_in_name(file);
+    const bool is_known = exercise_with_id(exercises_, id) != nullptr;
+    const bool is_answered = submission_.answers.contains(id);
+    if (rank(file) == Rank::pack) {
+      const std::string text = read_pack_text(file);
+      if (text.find(pack_format) != std::string::npos) add_pack(text, shown);
+    } else if (rank(file) == Rank::no_answer) {
+      if (is_known && !is_answered) throw Error({shown}, "only a plain .cu file can answer " + id);
+    } else {
+      if (!is_known) throw Error({shown}, "its name begins with no exercise's id");
+      if (is_answered) throw Error({shown}, "another file answers " + id);
+      submission_.answers[id] = normalise_source(read_file(file, largest_answer), shown);
+    }
+  }
+
+  void add_packed(const std::string& id, const std::string& code, const std::string& shown) {
+    if (exercise_with_id(exercises_, id) == nullptr) {
+      submission_.notes.push_back(error_at({shown}, "no exercise has the id '" + id + "'"));
+    } else if (submission_.answers.emplace(id, code).second) {
+      packed_in_[id] = shown;
+    } else if (packed_in_.contains(id) && submission_.answers[id] != code) {
+      submission_.notes.push_back(error_at(
+          {shown}, "its " + id + " differs from that of " + packed_in_[id] + ", which counts"));
+    }
+  }
+
+  const std::vector<ExerciseName>& exercises_;
+  Submission& submission_;
+  std::map<std::string, std::string> packed_in_;  ///< By exercise id.
+};
 
 }  // namespace
 
@@ -106,14 +148,11 @@ Submission read_submission(const fs::path& path, const std::vector<ExerciseName>
   const std::string shown = path.filename();
   Submission submission{shown, "", {}, {}};
   try {
+    SubmissionReader reader(exercises, submission);
     if (fs::is_directory(path)) {
-      add_folder(path, exercises, submission);
-    } else if (const Json pack = parse_pack(path, shown); is_pack(pack)) {
-      add_pack(pack, shown, submission);
+      reader.add_folder(path);
     } else {
-      throw Error({shown},
-                  "`exercise pack` did not make this, or it is damaged; put answers, and "
-                  "what an archive holds, in a folder for each student");
+      reader.add_pack(read_pack_text(path), shown);
     }
   } catch (const std::exception& error) {
     submission.notes.emplace_back(error.what());
@@ -129,7 +168,8 @@ std::vector<Submission> read_submissions(const fs::path& folder, const fs::path&
   std::vector<Submission> submissions;
   for (const fs::path& path : list_folder(folder)) {
     std::error_code absent;
-    if (fs::equivalent(path, output, absent)) continue;
+    const auto is = [&](const fs::path& other) { return fs::equivalent(path, other, absent); };
+    if (is(output) || is(output / "grades.csv") || is(output / "feedback")) continue;
     Submission& submission = submissions.emplace_back(read_submission(path, exercises));
     if (path.extension() == ".json" && !fs::exists(folder / path.stem(), absent)) {
       submission.entry = path.stem();

@@ -25,7 +25,7 @@ std::string pack_submission(const std::string& student,
 /// Reads a packed file, or a folder that holds packed files or answers named by their ids.
 Submission read_submission(const fs::path& path, const std::vector<ExerciseName>& exercises);
 
-/// One for each entry of `folder` but `output`. Throws if there is none.
+/// One for each entry of `folder` but what grading writes to `output`. Throws if there is none.
 std::vector<Submission> read_submissions(const fs::path& folder, const fs::path& output,
                                          const std::vector<ExerciseName>& exercises);
 

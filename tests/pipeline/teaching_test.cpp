@@ -38,6 +38,7 @@ TEST_F(Teaching, PackedAnswersEarnAShareForEachCase) {
               HasSubstr("1a-scale.cu:3: error"));
   const Json results = read_json(scratch.path() / "out/feedback/b/results.json");
   EXPECT_EQ(results["score"], 5);
+  EXPECT_EQ(results["output_format"], "text");
   EXPECT_EQ(results["tests"][0]["max_score"], 10);
   EXPECT_EQ(results["tests"][1]["status"], "passed");
 }
@@ -63,6 +64,15 @@ TEST_F(Teaching, AnAnswerThatMisbehavesCostsOnlyItsOwnMarks) {
     EXPECT_EQ(results["score"], reason == "time-limit" ? 1 : 0) << reason;
     EXPECT_THAT(results["tests"][0]["output"].get<std::string>(), HasSubstr("n = 10: " + reason));
   }
+}
+
+TEST_F(Teaching, ABrokenExerciseIsNotBlamedOnTheStudents) {
+  write_file(scratch.path() / "in/a/1a.cu", right);
+  edit("exercises/1a-scale.cu", "element *= 3", "element *= 4");
+  EXPECT_THAT(workbook("grade in", 0), HasSubstr("1a-scale.cu: warning: its own solution fails"));
+  edit("exercises/1a-scale.cu", "scale<<<", "renamed<<<");
+  EXPECT_THAT(workbook("grade in --out out", 2), HasSubstr("its own code does not compile"));
+  EXPECT_FALSE(fs::exists(scratch.path() / "out/grades.csv"));
 }
 
 TEST_F(Teaching, AnExportStopsAtItsChapterAndHasNoSolutions) {

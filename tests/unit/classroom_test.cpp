@@ -8,11 +8,12 @@ namespace workbook {
 namespace {
 
 TEST(Gradebook, NamesStayTextInASpreadsheet) {
-  for (const std::string name : {"=1+1", "+1", "-1", "@A1", "＝1", "007", "1e5", "123456789012"}) {
+  for (const std::string name :
+       {"=1+1", "+1", "-1", "@A1", "＝1", "007", "1e5", "123456789012", "may5", "Sept 2", "True"}) {
     EXPECT_EQ(csv_text(name), "\"'" + name + '"');
     EXPECT_EQ(csv_text("\t " + name), "\"'" + name + '"');
   }
-  for (const std::string name : {"O'Neil, Jr", "学生", "2025001"}) {
+  for (const std::string name : {"O'Neil, Jr", "学生", "2025001", "May", "mark2"}) {
     EXPECT_EQ(csv_text(name), '"' + name + '"');
   }
   EXPECT_EQ(csv_text("a\";=1\n=2"), R"("a"",=1 =2")");
@@ -28,10 +29,11 @@ class HandingIn : public testing::Test {
  protected:
   Submission hand_in(const std::string& name, const std::string& bytes) const {
     write_file(scratch.path() / name, bytes);
-    return read_submission(scratch.path() / *fs::path(name).begin(), {{"3a", "03", "3a-add"}});
+    return read_submission(scratch.path() / *fs::path(name).begin(), exercises);
   }
 
   const ScratchFolder scratch;
+  const std::vector<ExerciseName> exercises{{"3a", "03", "3a-add"}, {"3b", "03", "3b-copy"}};
 };
 
 TEST_F(HandingIn, APackComesBackAsItWent) {
@@ -62,6 +64,36 @@ TEST_F(HandingIn, AFolderGivesItsAnswersButNoBackupOrLink) {
   EXPECT_THAT(submission.answers, testing::ElementsAre(testing::Pair("3a", "mine\n")));
   EXPECT_EQ(submission.student, "Packed");
   EXPECT_THAT(submission.notes, testing::ElementsAre(testing::HasSubstr("(copy).cu")));
+}
+
+TEST_F(HandingIn, WhatLooksLikeAnAnswerIsGradedOrNoted) {
+  const std::string other = pack_submission("Other", {{"3b", "code"}});
+  for (const auto& [name, bytes] : std::map<std::string, std::string>{
+           {"3b-copy.cu.txt", "code"},
+           {"3z-unknown.cu", "code"},
+           {"cut-short.json", other.substr(0, other.size() - 5)},
+           {"renumbered.json", pack_submission("Other", {{"3z", "code"}})},
+           {"second.json", pack_submission("Other", {{"3a", "newer"}})}}) {
+    hand_in(name + ".d/a.json", pack_submission("First", {{"3a", "code"}}));
+    const Submission submission = hand_in(name + ".d/" + name, bytes);
+    EXPECT_THAT(submission.answers, testing::ElementsAre(testing::Pair("3a", "code\n"))) << name;
+    EXPECT_EQ(submission.student, "First");
+    EXPECT_THAT(submission.notes, testing::ElementsAre(testing::HasSubstr(name + ": error: ")));
+  }
+}
+
+TEST_F(HandingIn, WhatIsNoAnswerDrawsNoNote) {
+  hand_in("a/course/chapters/index.md", "");
+  hand_in("a/course/src/templates/exercise.cu", "the course's");
+  hand_in("a/course/CMakePresets.json", std::string(5000, '['));
+  hand_in("a/course/my-work/3a(1).cu~", "an editor's");
+  const Submission submission = hand_in("a/course/my-work/3a(1).cu", "mine");
+  EXPECT_THAT(submission.answers, testing::ElementsAre(testing::Pair("3a", "mine\n")));
+  EXPECT_THAT(submission.notes, testing::IsEmpty());
+
+  write_file(scratch.path() / "grades.csv", "");
+  write_file(scratch.path() / "feedback/a/3a-add.cu", "mine");
+  EXPECT_EQ(read_submissions(scratch.path(), scratch.path(), exercises).size(), 1U);
 }
 
 TEST(Abridge, OnlyProseThatLeadsBeyondTheLastChapterChanges) {
