@@ -4,7 +4,7 @@
 # Prints a line for each need: name, part, whether it is here, and how to get it.
 examine() {
   local name part test packages not_found
-  if ! can_probe || ! not_found=$(probe); then not_found=$(needs | cut -d' ' -f1 | xargs); fi
+  if ! can_probe || ! not_found=$(probe); then not_found=$(all_needs); fi
   while read -r name part test packages; do
     if is_present "$name" "$test" "$not_found"; then
       echo "$name $part true"

@@ -7,6 +7,7 @@ if [[ -x $root/bin/workbook ]]; then
 else
   installed=false programs=$root/build/tool/bin state=$root/build
 fi
+tool_cache=$state/tool/CMakeCache.txt
 
 say() { printf '%s\n' "$*" >&2; }
 die() { say "workbook: error: $*"; exit 2; }
@@ -16,6 +17,7 @@ has_program() { command -v "$1" >/dev/null; }
 has_nvcc() { has_program "${CUDACXX:-nvcc}" || [[ -z ${CUDACXX:-} && -x /usr/local/cuda/bin/nvcc ]]; }
 has_gpu() { has_program nvidia-smi && [[ $(nvidia-smi -L 2>/dev/null) == GPU* ]]; }
 can_probe() { has_program cmake && has_program ninja && has_program c++; }
+all_needs() { needs | cut -d' ' -f1 | xargs; }
 
 # Prints the needs that CMake does not find.
 probe() {
@@ -86,17 +88,27 @@ ensure_python() {
   cp "$2" "$venv/$1.installed"
 }
 
-# ensure PART...: looks only once, and again when the lists of needs change.
+# A build folder that was moved or copied still points at the checkout that it was made in.
+is_configured_here() {
+  [[ $(sed -n 's/^CMAKE_HOME_DIRECTORY:INTERNAL=//p' "$tool_cache" 2>/dev/null) -ef $root ]]
+}
+
+# ensure PART...: looks only once, and again when the list of needs or the system changes.
 ensure() {
   local part not_found unsettled=() stamps=$state/setup
+  if ! can_probe; then
+    # Nothing can look for the libraries yet, so ask for them too, and spare a second question.
+    install_packages "$(missing_packages "$(all_needs)" "$@")"
+    rm -rf "$stamps" "$tool_cache" # If there are any, they describe another system.
+  elif ! $installed && ! is_configured_here; then
+    rm -rf "$stamps" "$tool_cache"
+  fi
   for part; do
     if [[ ! $stamps/$part -nt $root/src/setup/needs.txt || ! -d $programs ]]; then
       unsettled+=("$part")
     fi
   done
   if ((${#unsettled[@]})); then
-    # CMake can look for the libraries only once it is here itself.
-    can_probe || install_packages "$(missing_packages "" "${unsettled[@]}")"
     not_found=$(probe) || die "CMake 3.25 or later and a C++20 compiler are needed"
     install_packages "$(missing_packages "$not_found" "${unsettled[@]}")"
     $installed || configure_tool

@@ -1,0 +1,73 @@
+// The real launcher, in a checkout whose program is a script that prints where it was configured.
+#include "scratch_course.hpp"
+
+namespace workbook {
+namespace {
+
+class LauncherScript : public ScratchCourse {
+ protected:
+  LauncherScript() {
+    fs::create_directories(checkout / "src/setup");
+    for (const char* name : {"workbook", "CMakePresets.json", "src/setup/setup.sh"}) {
+      fs::copy(installation().project / name, checkout / name);
+    }
+    write_file(checkout / "src/setup/needs.txt",
+               "cmake tool program:cmake cmake\n"
+               "fmt tool cmake libfmt-dev\n"
+               "browser browser program:no-such-browser a-browser\n");
+    write_file(checkout / "src/setup/probe/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+project(Probe NONE)
+file(WRITE "${PROJECT_BINARY_DIR}/missing" ""))");
+    write_file(checkout / "CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+project(Tool NONE)
+file(WRITE "${PROJECT_BINARY_DIR}/bin/workbook" "#!/bin/sh\necho '${PROJECT_SOURCE_DIR}'")
+file(CHMOD "${PROJECT_BINARY_DIR}/bin/workbook" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE))");
+
+    write_file(programs / "apt-get", "#!/bin/sh\nexit 1");
+    fs::permissions(programs / "apt-get", fs::perms::owner_all);
+    for (const char* name :
+         {"bash", "c++", "cat", "cmake", "cut", "dirname", "echo", "grep", "mkdir", "mktemp",
+          "ninja", "readlink", "rm", "sed", "touch", "uname", "xargs"}) {
+      fs::create_symlink(find_program(name).value(), programs / name);
+    }
+  }
+
+  std::string launch(const std::string& words, int code) const {
+    Command command{.arguments = {checkout / "workbook"},
+                    .folder = checkout,
+                    .environment = {{"PATH", programs}}};
+    for (const std::string& word : split(words, " ")) command.arguments.push_back(word);
+    const Outcome outcome = run(command);
+    EXPECT_EQ(outcome.code, code) << words << '\n' << outcome.out << outcome.err;
+    return outcome.out + outcome.err;
+  }
+
+  fs::path checkout = scratch.path() / "first";
+  const fs::path programs = scratch.path() / "programs";
+};
+
+TEST_F(LauncherScript, AsksForEverythingAtOnceOnANewSystemEvenWithAnOldBuildFolder) {
+  launch("status", 0);
+  fs::remove(programs / "cmake");
+  EXPECT_THAT(launch("status", 2), HasSubstr("-y cmake libfmt-dev\n"));
+}
+
+TEST_F(LauncherScript, FollowsACheckoutThatWasCopiedOrMoved) {
+  EXPECT_THAT(launch("status", 0), HasSubstr("/first\n"));
+  fs::copy(checkout, scratch.path() / "copied", fs::copy_options::recursive);
+  checkout.replace_filename("copied");
+  EXPECT_THAT(launch("status", 0), HasSubstr("/copied\n"));
+  fs::rename(checkout, scratch.path() / "moved");
+  checkout.replace_filename("moved");
+  EXPECT_THAT(launch("status", 0), HasSubstr("/moved\n"));
+}
+
+TEST_F(LauncherScript, WantsABrowserOnlyForTheToolsOwnTests) {
+  launch("test", 0);
+  fs::create_directory(checkout / "tests");
+  launch("-C ../another test", 0);
+  EXPECT_THAT(launch("test", 2), HasSubstr("-y a-browser\n"));
+}
+
+}  // namespace
+}  // namespace workbook
