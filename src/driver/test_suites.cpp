@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <thread>
 
 #include "driver/engine.hpp"
@@ -11,6 +12,15 @@
 
 namespace workbook {
 namespace {
+
+/// Empty if the options select none of a suite's tests.
+using Result = std::optional<Exit>;
+
+bool selects_a_test(const fs::path& build, const std::vector<std::string>& options) {
+  Command command{{"ctest", "--test-dir", build, "--show-only"}};
+  command.arguments.insert(command.arguments.end(), options.begin(), options.end());
+  return options.empty() || run(command).out.find("Total Tests: 0\n") == std::string::npos;
+}
 
 Exit run_ctest(const fs::path& build, const std::vector<std::string>& options) {
   Command command{.arguments = {"ctest", "--test-dir", build, "--output-on-failure", "--parallel",
@@ -21,36 +31,48 @@ Exit run_ctest(const fs::path& build, const std::vector<std::string>& options) {
   return run(command).succeeded() ? Exit::ok : Exit::failed;
 }
 
-Exit test_tool(const std::vector<std::string>& options) {
-  fmt::print(stderr, "Testing the workbook's own code.\n");
+Result test_tool(const std::vector<std::string>& options) {
   const Command build{.arguments = {"cmake", "--build", installation().build, "--target", "tests"},
                       .on_out = to_stderr,
                       .on_err = to_stderr};
-  return run(build).succeeded() ? run_ctest(installation().build, options) : Exit::bad_input;
+  if (!run(build).succeeded()) return Exit::bad_input;
+  if (!selects_a_test(installation().build, options)) return std::nullopt;
+  fmt::print(stderr, "Testing the workbook's own code.\n");
+  return run_ctest(installation().build, options);
 }
 
-Exit test_lessons(const Course& course, const Backend& backend,
-                  const std::vector<std::string>& options) {
+Result test_lessons(const Course& course, const Backend& backend,
+                    const std::vector<std::string>& options) {
   const Hardware& hardware = backend.hardware;
-  if (hardware.machine) {
-    fmt::print(stderr, "Testing the lessons on: {}.\n", hardware.machine->name);
-  } else if (backend.name == "gpu" && !hardware.nvcc.empty()) {
-    fmt::print(stderr, "Compiling the lessons with nvcc. Their runs are skipped: {}.\n",
-               hardware.obstacle);
-  } else {
+  if (!hardware.machine && (backend.name != "gpu" || hardware.nvcc.empty())) {
     fmt::print(stderr, "Skipping the {} back end: {}.\n", backend.name, hardware.obstacle);
-    return Exit::ok;
+    return std::nullopt;
   }
   Engine engine(course, backend);
+  if (!selects_a_test(engine.folder(), options)) return std::nullopt;
+  if (hardware.machine) {
+    fmt::print(stderr, "Testing the lessons on: {}.\n", hardware.machine->name);
+  } else {
+    fmt::print(stderr, "Compiling the lessons with nvcc. Their runs are skipped: {}.\n",
+               hardware.obstacle);
+  }
   const Exit compiled = engine.build({"all"});
   return std::max(compiled, run_ctest(engine.folder(), options));
+}
+
+Exit worst_of(std::initializer_list<Result> results) {
+  const Result worst = std::max(results);
+  if (!worst) throw Error("these options select no test");
+  return *worst;
 }
 
 }  // namespace
 
 Exit run_test_suites(const Course& course, const std::string& backend,
                      const std::vector<std::string>& ctest_options) {
-  if (backend != "auto") return test_lessons(course, choose_backend(backend), ctest_options);
+  if (backend != "auto") {
+    return worst_of({test_lessons(course, choose_backend(backend), ctest_options)});
+  }
   const Backend gpu{"gpu", probe("gpu")};
   const Backend simulator{"sim", probe("sim")};
   if (!gpu.hardware.machine && !simulator.hardware.machine) {
@@ -60,7 +82,7 @@ Exit run_test_suites(const Course& course, const std::string& backend,
   const bool is_ours = !installation().build.empty() &&
                        fs::equivalent(course.root, installation().project) &&
                        fs::exists(course.root / "tests");
-  const Exit exit = std::max({is_ours ? test_tool(ctest_options) : Exit::ok,
+  const Exit exit = worst_of({is_ours ? test_tool(ctest_options) : std::nullopt,
                               test_lessons(course, gpu, ctest_options),
                               test_lessons(course, simulator, ctest_options)});
   fmt::print(stderr, "{}\n",

@@ -39,6 +39,12 @@ TEST_F(Running, EachFailureIsNamedAndTheRestStillRun) {
               AllOf(HasSubstr("5 tests failed"), HasSubstr("1.7-gpu (Skipped)")));
 }
 
+TEST_F(Running, SelectingNoTestIsAnErrorAndCompilesNothing) {
+  write("1.1-a.cu", "int main() {}");
+  EXPECT_THAT(workbook("test --backend sim -- -R misspelt", 2),
+              AllOf(HasSubstr("select no test"), Not(HasSubstr("Compiling"))));
+}
+
 TEST_F(Running, TheLastGoodRecordOutlivesFailures) {
   write("1.1-a.cu", "#include <csignal>\n#include <unistd.h>\nint main() { return 0; }");
   workbook("regenerate --backend sim", 0);
