@@ -82,9 +82,10 @@ Engine::Engine(const Course& course, const Backend& backend)
 Exit Engine::build(const std::vector<std::string>& targets) {
   if (targets.empty()) return Exit::ok;
   NinjaLog log;
+  NinjaLog errors;
   Command command{.arguments = {"cmake", "--build", build_, "--", "-k", "0"},
                   .on_out = [&](std::string_view piece) { log.add(piece); },
-                  .on_err = to_stderr};
+                  .on_err = [&](std::string_view piece) { errors.add(piece); }};
   if (jobs_ > static_cast<int>(std::thread::hardware_concurrency())) {
     command.arguments.push_back(fmt::format("-j{}", jobs_));
   }

@@ -45,6 +45,13 @@ TEST_F(Running, SelectingNoTestIsAnErrorAndCompilesNothing) {
               AllOf(HasSubstr("select no test"), Not(HasSubstr("Compiling"))));
 }
 
+TEST_F(Running, ANewLessonDrawsNoChatterFromCMake) {
+  write("1.1-a.cu", "int main() {}");
+  workbook("run 1.1 --backend sim", 0);
+  write("1.2-b.cu", "int main() {}");
+  EXPECT_THAT(workbook("run 1.1 --backend sim", 0), Not(HasSubstr("GLOB")));
+}
+
 TEST_F(Running, TheLastGoodRecordOutlivesFailures) {
   write("1.1-a.cu", "#include <csignal>\n#include <unistd.h>\nint main() { return 0; }");
   workbook("regenerate --backend sim", 0);
