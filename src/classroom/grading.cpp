@@ -115,8 +115,11 @@ std::vector<Grade> grade_submissions(const Course& course, const Assignment& ass
     Grade& grade = grades[i / items];
     grade.marks[i % items] = mark_answer(papers[i % items], grade.submission, toolchain);
     if (++marked[i / items] < items) return;
-    fmt::print(stderr, "[{}/{}] {}: {:g} of {:g}\n", ++finished, grades.size(),
-               as_one_line(grade.submission.entry), grade.points(), assignment.points());
+    fmt::print(stderr, "[{}/{}] {}: {}\n", ++finished, grades.size(),
+               as_one_line(grade.submission.entry),
+               grade.submission.is_readable
+                   ? fmt::format("{:g} of {:g}", grade.points(), assignment.points())
+                   : "not graded");
   });
   return grades;
 }

@@ -38,7 +38,7 @@ Exit grade_command(const Arguments& arguments) {
   fmt::print("The marks are in {}, and each student's feedback is beside it.\n",
              as_typed(output / "grades.csv"));
   if (exit != Exit::ok)
-    fmt::print(stderr, "Some files were not graded, as its notes column says.\n");
+    fmt::print(stderr, "Some files were not graded: see the notes in grades.csv.\n");
   return exit;
 }
 

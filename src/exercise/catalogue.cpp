@@ -1,6 +1,7 @@
 #include "exercise/catalogue.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <set>
 
@@ -23,7 +24,9 @@ bool is_exercise_id(const std::string& id) {
 
 std::string id_in_name(const fs::path& file) {
   const std::string name = file.filename();
-  return name.substr(0, name.find_first_of("-_ .("));
+  std::string id = name.substr(0, name.find_first_of("-_ .("));
+  for (char& c : id) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return id;
 }
 
 const ExerciseName* exercise_with_id(const std::vector<ExerciseName>& names,
@@ -52,9 +55,8 @@ std::vector<ExerciseName> list_exercises(const Course& course) {
 }
 
 ExerciseName find_exercise(const std::vector<ExerciseName>& names, const std::string& wanted) {
-  for (const ExerciseName& name : names) {
-    if (name.id == wanted || name.stem == fs::path(wanted).stem()) return name;
-  }
+  const ExerciseName* const name = exercise_with_id(names, id_in_name(wanted));
+  if (name != nullptr) return *name;
   throw Error("no exercise has the id '" + wanted + "'; `workbook exercise list` shows them");
 }
 

@@ -23,7 +23,7 @@ int leading_number(const std::string& name);
 /// Whether `id` is a number and then lower-case letters.
 bool is_exercise_id(const std::string& id);
 
-/// What a file's name has in the place of an id: "3a" for my-work/3a-add.cu.
+/// What a file's name has in the place of an id: "3a" for my-work/3a-add.cu, or for 3A.cu.
 std::string id_in_name(const fs::path& file);
 
 /// In the order of the course. Throws for a file without an id, or with one that is taken.
@@ -32,7 +32,7 @@ std::vector<ExerciseName> list_exercises(const Course& course);
 /// Null if there is none.
 const ExerciseName* exercise_with_id(const std::vector<ExerciseName>& names, const std::string& id);
 
-/// Throws unless an exercise has this id or stem, or `wanted` is the path of a copy of it.
+/// Throws unless `wanted` is an exercise's id, or a name or path with that id.
 ExerciseName find_exercise(const std::vector<ExerciseName>& names, const std::string& wanted);
 
 /// The exercises with these ids, or all if none is given. "3" selects all of chapter 3.

@@ -71,8 +71,19 @@ const Exercise& Tutor::choose(const std::string& id) const {
   std::vector<ExerciseName> names;
   for (const Exercise& exercise : exercises_) names.push_back(exercise.name);
   const std::string found = find_exercise(names, id).id;
-  return *std::find_if(exercises_.begin(), exercises_.end(),
-                       [&](const Exercise& exercise) { return exercise.name.id == found; });
+  const Exercise& chosen =
+      *std::find_if(exercises_.begin(), exercises_.end(),
+                    [&](const Exercise& exercise) { return exercise.name.id == found; });
+  // A verdict on the file in my-work/ would be taken for one on the file that was named.
+  const auto is = [&](const fs::path& file) {
+    std::error_code absent;
+    return fs::equivalent(id, file, absent);
+  };
+  if (id.ends_with(".cu") && fs::exists(id) && !is(workspace_.file(chosen.name)) &&
+      !is(course_.root / chosen.name.path())) {
+    throw Error({id}, "the file that answers " + found + " is " + file_of(chosen));
+  }
+  return chosen;
 }
 
 const Exercise* Tutor::choose_next(const std::string& id) const {

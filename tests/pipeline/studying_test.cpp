@@ -50,6 +50,9 @@ TEST_F(Studying, NoCommandLosesAnAnswer) {
   EXPECT_EQ(read_file(root / "my-work/backups/1a-scale.1.cu"), "first");
   EXPECT_EQ(read_file(root / "my-work/backups/1a-scale.2.cu"), "second");
 
+  write_file(scratch.path() / "1a-scale.cu", "elsewhere");
+  EXPECT_THAT(workbook("exercise check 1a-scale.cu", 2), HasSubstr("the file that answers 1a is"));
+
   write_file(answer, "third");
   write_file(root / "my-work/.progress", "\xff damaged");
   fs::rename(chapter / "exercises/1a-scale.cu", chapter / "exercises/1a-renamed.cu");

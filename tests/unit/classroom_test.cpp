@@ -70,6 +70,7 @@ TEST_F(HandingIn, WhatLooksLikeAnAnswerIsGradedOrNoted) {
   const std::string other = pack_submission("Other", {{"3b", "code"}});
   for (const auto& [name, bytes] : std::map<std::string, std::string>{
            {"3b-copy.cu.txt", "code"},
+           {"3B.CU", "code"},
            {"3z-unknown.cu", "code"},
            {"cut-short.json", other.substr(0, other.size() - 5)},
            {"renumbered.json", pack_submission("Other", {{"3z", "code"}})},
