@@ -27,7 +27,7 @@ Assignment parse_assignment(const fs::path& file, std::string_view bytes,
     const ExerciseName* const exercise = exercise_with_id(exercises, words[0]);
     if (exercise == nullptr) throw Error(place, "no exercise has the id '" + words[0] + "'");
     for (const Assignment::Item& item : assignment.items) {
-      if (item.exercise.id == words[0]) throw Error(place, words[0] + " is listed twice");
+      if (item.exercise.id == exercise->id) throw Error(place, words[0] + " is listed twice");
     }
     assignment.items.push_back({*exercise, points});
   }

@@ -63,7 +63,7 @@ TEST(Assignment, ReadsWhatEditorsAndSpreadsheetsSave) {
 }
 
 TEST(Assignment, AMistakeIsNamedAtItsLine) {
-  for (const char* line : {"3b", "3b 2,5", "3b -1", "3b nan", "3z 1", "3a 1"}) {
+  for (const char* line : {"3b", "3b 2,5", "3b -1", "3b nan", "3z 1", "3a 1", "3A 1"}) {
     EXPECT_THAT([&] { homework(std::string("3a 1\n") + line); },
                 testing::ThrowsMessage<Error>(testing::StartsWith("week-1.txt:2: error: ")))
         << line;
