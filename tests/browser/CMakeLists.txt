@@ -1,11 +1,24 @@
+# workbook_add_browser_test(<name> <pytest argument>...)
+function(workbook_add_browser_test name)
+  add_test(NAME browser.${name} COMMAND "${PROJECT_SOURCE_DIR}/build/venv/bin/python" -B -m pytest
+                                        -q -ra -p no:cacheprovider ${ARGN})
+  set_tests_properties(browser.${name} PROPERTIES LABELS browser TIMEOUT 1200
+                       SKIP_REGULAR_EXPRESSION "(^|\n)[0-9]+ skipped in")
+endfunction()
+
 # One test for each file. Those that read the real course's site share one build of it.
 file(GLOB files CONFIGURE_DEPENDS test_*.py)
+list(FILTER files EXCLUDE REGEX "/test_downloads\\.py$")
 foreach(file IN LISTS files)
-  string(REGEX REPLACE ".*/test_(.*)\\.py$" "browser.\\1" name "${file}")
-  add_test(NAME ${name} COMMAND "${PROJECT_SOURCE_DIR}/build/venv/bin/python" -B -m pytest -q -ra
-                                -p no:cacheprovider "${file}")
-  set_tests_properties(${name} PROPERTIES LABELS browser TIMEOUT 1200)
+  string(REGEX REPLACE ".*/test_(.*)\\.py$" "\\1" name "${file}")
+  workbook_add_browser_test(${name} "${file}")
 endforeach()
-set_tests_properties(browser.course browser.downloads PROPERTIES RESOURCE_LOCK course_site)
-set_tests_properties(browser.downloads PROPERTIES SKIP_REGULAR_EXPRESSION "(^|\n)[0-9]+ skipped in")
-set_tests_properties(browser.course PROPERTIES COST 1000)  # The longest, so it starts first.
+# The longest, so it starts first.
+set_tests_properties(browser.course PROPERTIES RESOURCE_LOCK course_site COST 1000)
+
+# One for each library, so that CTest reports one that is not installed as skipped.
+foreach(library core cublas cusparse npp)
+  workbook_add_browser_test(downloads.${library}
+    "${CMAKE_CURRENT_SOURCE_DIR}/test_downloads.py::test_they_compile_alone[${library}]")
+  set_tests_properties(browser.downloads.${library} PROPERTIES RESOURCE_LOCK course_site)
+endforeach()

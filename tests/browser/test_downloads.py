@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import pytest
 
 DOWNLOAD = re.compile(r'<a download="([^"]*\.cu)" href="([^"]*)".*?<pre[^>]*>\n(.*?)</pre>', re.S)
-TOOLKIT_HEADER_MISSING = re.compile(r"error: ((?:npp|cublas|cufft|curand|cusparse)\w*\.h): No such")
+OPTIONAL = ["cublas", "cusparse", "npp"]  # A CUDA Toolkit may come without these.
 
 
 def downloads_of(site):
@@ -28,19 +28,28 @@ def cover_every_option(downloads):
     return chosen
 
 
+def library_of(command):
+    return next((name for name in OPTIONAL if f" -l{name}" in command), "core")
+
+
 def compile_alone(file, command, folder):
+    """Return the compiler's complaint, if any."""
     folder.mkdir()
     shutil.copy(file, folder)
     done = subprocess.run(command, shell=True, cwd=folder, capture_output=True, text=True)
-    if missing := TOOLKIT_HEADER_MISSING.search(done.stderr):
-        pytest.skip(f"this CUDA Toolkit lacks {missing[1]}")
-    assert done.returncode == 0 and (folder / "lesson").exists(), f"{command}\n{done.stderr}"
+    if re.search(rf"error: {library_of(command)}\w*\.h: No such", done.stderr):
+        pytest.skip(f"this CUDA Toolkit lacks {library_of(command)}")
+    compiled = done.returncode == 0 and (folder / "lesson").exists()
+    return "" if compiled else f"{command}\n{done.stderr}"
 
 
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="nvcc is not on PATH")
-def test_downloads_compile_by_themselves(real_site, tmp_path, pytestconfig, subtests):
-    downloads = dict(downloads_of(real_site))
-    assert len(downloads) >= len(list((real_site / "../../chapters").glob("[0-9]*/*.cu"))) > 0
-    for file in downloads if pytestconfig.option.all_downloads else cover_every_option(downloads):
-        with subtests.test(file.name):
-            compile_alone(file, downloads[file], tmp_path / file.stem)
+@pytest.mark.parametrize("library", ["core", *OPTIONAL])
+def test_they_compile_alone(real_site, tmp_path, pytestconfig, library):
+    every = dict(downloads_of(real_site))
+    assert len(every) >= len(list((real_site / "../../chapters").glob("[0-9]*/*.cu")))
+    downloads = {file: line for file, line in every.items() if library_of(line) == library}
+    assert downloads
+    files = downloads if pytestconfig.option.all_downloads else cover_every_option(downloads)
+    complaints = "".join(compile_alone(f, downloads[f], tmp_path / f.stem) for f in files)
+    assert not complaints, complaints
