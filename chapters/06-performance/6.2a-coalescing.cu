@@ -99,7 +99,7 @@ const std::vector<Pattern> patterns = {
 // :::{claim} stride_8_ms / consecutive_ms >= 2.5
 // :acknowledged: h200
 // The stride. It cuts the useful bandwidth from {value}`consecutive_bandwidth` to
-// {value}`stride_8_bandwidth`.
+// {value}`stride_8_bandwidth`. The factor depends on the GPU, and the next section says why.
 // :::
 // :::{claim} reversed_ms / consecutive_ms <= 1.1 and shifted_ms / consecutive_ms <= 1.2
 // Reversing and shifting cost next to nothing.
