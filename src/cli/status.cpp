@@ -33,9 +33,8 @@ void print_text(const Course& course, const std::vector<Shortfall>& shortfalls) 
   }
   for (const StoredMachine& machine : list_machines(course.root / "figures")) {
     const int count = count_on[machine.id];
-    const std::string fine = machine.archived
-                                 ? "archived"
-                                 : counted(course.lessons.size(), "lesson") + ", all current";
+    const std::string fine =
+        machine.archived ? "archived" : counted(course.lessons.size(), "lesson") + ", all current";
     fmt::print("{}: {}\n", machine.id, count == 0 ? fine : fmt::format("{} to see to", count));
   }
   const auto needs_a_run = [](const Shortfall& shortfall) {
