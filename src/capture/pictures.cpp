@@ -1,7 +1,6 @@
 #include "capture/pictures.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "support/error.hpp"
 #include "support/process.hpp"
@@ -18,8 +17,7 @@ constexpr std::size_t most_pictures = 100;
 bool is_picture(const fs::path& file) {
   static const std::vector<std::string> endings =
       split(".png .jpg .jpeg .bmp .ppm .pgm .pbm .pnm .tif .tiff .webp", " ");
-  std::string ending = file.extension();
-  for (char& c : ending) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string ending = lower_case(file.extension());
   return std::count(endings.begin(), endings.end(), ending) > 0;
 }
 

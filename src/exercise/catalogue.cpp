@@ -1,7 +1,6 @@
 #include "exercise/catalogue.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <set>
 
@@ -24,9 +23,7 @@ bool is_exercise_id(const std::string& id) {
 
 std::string id_in_name(const fs::path& file) {
   const std::string name = file.filename();
-  std::string id = name.substr(0, name.find_first_of("-_ .("));
-  for (char& c : id) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return id;
+  return lower_case(name.substr(0, name.find_first_of("-_ .(")));
 }
 
 const ExerciseName* exercise_with_id(const std::vector<ExerciseName>& names,

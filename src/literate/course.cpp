@@ -1,7 +1,6 @@
 #include "literate/course.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 
 #include "support/error.hpp"
@@ -52,8 +51,7 @@ void require_utf8(const std::string& path) {
 
 /// A lesson that was saved with another ending would otherwise just be missing from the site.
 void reject_misnamed(const std::string& chapter, const std::string& file, const Course& course) {
-  std::string lower = file;
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string lower = lower_case(file);
   for (const std::string_view ending : {".cu", ".cu.txt", ".cpp"}) {
     if (!lower.ends_with(ending)) continue;
     const std::string stem = file.substr(0, file.size() - ending.size());

@@ -1,7 +1,6 @@
 #include "record/record.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "support/text.hpp"
 
@@ -19,9 +18,8 @@ const Named* find_named(const std::vector<Named>& items, const std::string& name
 
 std::string machine_id(const std::string& name) {
   const bool has_maker = name.starts_with("NVIDIA ") || name.starts_with("CPU ");
-  std::string id = replace_all(to_name(name.substr(has_maker ? name.find(' ') + 1 : 0)), "_", "-");
-  std::transform(id.begin(), id.end(), id.begin(), [](unsigned char c) { return std::tolower(c); });
-  return id;
+  const std::string model = name.substr(has_maker ? name.find(' ') + 1 : 0);
+  return lower_case(replace_all(to_name(model), "_", "-"));
 }
 
 const Value* Record::find_value(const std::string& name) const {

@@ -1,6 +1,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 
@@ -31,6 +32,11 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
     result.append(i == 0 ? "" : separator).append(parts[i]);
   }
   return result;
+}
+
+std::string lower_case(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -29,6 +29,9 @@ std::string_view trim(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
+/// Changes ASCII letters only.
+std::string lower_case(std::string text);
+
 /// "1 lesson", "2 lessons".
 std::string counted(std::size_t count, std::string_view noun);
 
