@@ -88,6 +88,7 @@ TEST_F(Studying, WatchChecksEachSaveAndMovesOn) {
                   .succeeded());
   EXPECT_THAT(screen, testing::ContainsRegex(
                           "out-of-bounds.*Passed: 1a.*Passed: 1a.*Passed: 1b.*2 of 2 passed"));
+  EXPECT_THAT(screen, testing::ContainsRegex("Passed: 1a.*Next: 1b"));
 }
 
 TEST_F(Studying, TheScaffoldVerifiesAndReplacesNothing) {
