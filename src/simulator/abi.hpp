@@ -50,6 +50,8 @@ struct Site {
     counted_loop = 16,  ///< A `for` loop with an increment, which is no spin-wait.
     may_have_padding = 32,
     passes_array = 64,  ///< A call whose frame describes a local array among its arguments.
+    /// A load whose value an atomicCAS on the same address expects, so a stale one does no harm.
+    guess_for_compare = 128,
   };
 
   const char* file;
