@@ -9,6 +9,8 @@ function(workbook_add_layer name)
   set_target_properties(workbook_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
+workbook_add_layer(messages)
+target_include_directories(workbook_messages PUBLIC .)
 workbook_add_layer(support fmt::fmt nlohmann_json::nlohmann_json "${WORKBOOK_XXHASH_LIBRARY}" Threads::Threads)
 target_include_directories(workbook_support PUBLIC .)
 target_include_directories(workbook_support SYSTEM PRIVATE "${WORKBOOK_XXHASH_INCLUDE_DIR}")

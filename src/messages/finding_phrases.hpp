@@ -1,0 +1,10 @@
+// What the simulator says of a running program.
+#pragma once
+
+#include "messages/phrase.hpp"
+
+namespace messages::phrase {
+#define PHRASE WORKBOOK_DECLARE_PHRASE
+#include "messages/english/finding.def"
+#undef PHRASE
+}  // namespace messages::phrase

@@ -1,0 +1,83 @@
+// What one part tells a person travels as a phrase's id and its arguments, and becomes a sentence
+// only at the edge. So a later part can change what is said without reading English, and another
+// language needs only another catalogue.
+//
+// Simulated programs link this folder, so it uses nothing but the standard library.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace messages {
+
+/// An entry of the catalogue. Its type counts its arguments, so that none can be forgotten.
+template <std::size_t ArgumentCount>
+struct Phrase {
+  std::string_view id;
+};
+
+struct Argument;
+
+struct Message {
+  Message() = default;
+  Message(Phrase<0> phrase);
+  template <std::size_t Count>
+  Message(Phrase<Count> phrase, const Argument (&values)[Count]);
+
+  bool empty() const { return id.empty(); }
+  template <std::size_t Count>
+  bool is(Phrase<Count> phrase) const {
+    return id == phrase.id;
+  }
+  /// Null if there is no argument of that name.
+  const Argument* find(std::string_view name) const;
+  bool operator==(const Message& other) const;
+
+  std::string id;
+  std::vector<Argument> arguments;
+};
+
+/// A text is a name or other data of the user's. Words of ours are a Message.
+struct Argument {
+  Argument(std::string_view key, std::integral auto number)
+      : name(key), value(static_cast<std::int64_t>(number)) {}
+  Argument(std::string_view key, std::string_view text) : name(key), value(std::string(text)) {}
+  Argument(std::string_view key, Message message) : name(key), value(std::move(message)) {}
+
+  bool operator==(const Argument&) const = default;
+
+  std::string name;
+  std::variant<std::int64_t, std::string, Message> value;
+};
+
+inline Message::Message(Phrase<0> phrase) : id(phrase.id) {}
+
+template <std::size_t Count>
+Message::Message(Phrase<Count> phrase, const Argument (&values)[Count])
+    : id(phrase.id), arguments(values, values + Count) {}
+
+/// Calls `change` on each message within `message`, innermost first, and then on that itself.
+template <class Change>
+void rewrite(Message& message, const Change& change) {
+  for (Argument& argument : message.arguments) {
+    if (auto* inner = std::get_if<Message>(&argument.value)) rewrite(*inner, change);
+  }
+  change(message);
+}
+
+/// A message may come from a student's program, so this never fails: an unknown phrase shows as its
+/// id, and a missing argument as its placeholder.
+std::string in_english(const Message& message);
+
+/// `{"id":"place","arguments":{"file":"a.cu","line":7}}`. An argument is a number, a string, or
+/// such an object.
+std::string to_json(const Message& message);
+std::string json_string(std::string_view text);
+
+}  // namespace messages
