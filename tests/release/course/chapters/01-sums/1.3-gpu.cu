@@ -1,0 +1,4 @@
+// %% needs: gpu
+// # Only on a GPU
+
+int main() {}
