@@ -27,14 +27,14 @@ std::string report_name(const std::string& kind) {
 
 }  // namespace
 
-Attempt::Attempt(const Bench& bench, const LessonName& name)
-    : bench(bench), lesson(load_staged(bench, name)) {
+Attempt::Attempt(const BuildConfig& config, const LessonName& name)
+    : config(config), lesson(load_staged(config, name)) {
   record.lesson = name.id;
   record.fingerprint = lesson.fingerprint;
   record.date = today();
-  record.machine = bench.hardware.machine.value_or(Machine{});
-  record.flags = bench.backend == "gpu" ? bench.nvcc_flags : bench.course_flags;
-  record.skipped = why_not_run(bench, lesson);
+  record.machine = config.hardware.machine.value_or(Machine{});
+  record.flags = config.backend == Backend::gpu ? config.nvcc_flags : config.course_flags;
+  record.skipped = why_not_run(config, lesson);
 }
 
 void Attempt::fail(const std::vector<std::string>& messages) {
@@ -49,9 +49,9 @@ void Attempt::fail_because(const std::string& cause) {
 
 std::string Attempt::portable(std::string_view text, const fs::path& working_folder) const {
   std::string result = replace_all(clean_output(text), working_folder.native(), ".");
-  std::vector<std::string> folders{bench.staged(lesson.name), bench.folder(lesson.name),
-                                   bench.course};
-  folders.insert(folders.begin(), bench.include_folders.begin(), bench.include_folders.end());
+  std::vector<std::string> folders{config.staged(lesson.name), config.folder(lesson.name),
+                                   config.course};
+  folders.insert(folders.begin(), config.include_folders.begin(), config.include_folders.end());
   for (const std::string& folder : folders) result = replace_all(result, folder + "/", "");
   return result;
 }
@@ -66,7 +66,7 @@ void Attempt::add_findings(const std::vector<Finding>& findings, const std::stri
   for (const auto& [name, text] : reports) {
     record.outputs.push_back({name, anchor_lines(text, lesson, tool)});
   }
-  const std::vector<Expectation> marks = expectations_for(lesson, bench.backend);
+  const std::vector<Expectation> marks = expectations_for(lesson, config.backend);
   fail(unexpected_findings(findings, marks, tool, lesson));
   if (finished) fail(unmet_expectations(findings, marks, tool));
   excuse_reports(tool + " reports nothing of this kind");
@@ -88,7 +88,7 @@ Command Attempt::program_in(const fs::path& folder) const {
     // From the old date, a file that the program wrote anew can be told from one that it read.
     fs::last_write_time(folder / file.name, fs::last_write_time(folder) - std::chrono::hours(24));
   }
-  return {.arguments = {bench.program(lesson.name)},
+  return {.arguments = {config.program(lesson.name)},
           .folder = folder,
           .time_limit = lesson.options.time_limit,
           .output_limit = output_limit};

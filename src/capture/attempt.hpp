@@ -3,17 +3,17 @@
 #include <string>
 #include <vector>
 
-#include "capture/bench.hpp"
+#include "capture/build_config.hpp"
 #include "capture/findings.hpp"
 #include "support/process.hpp"
 
 namespace workbook {
 
-/// One lesson on one bench, with the record that is being made of it.
+/// One lesson on one back end, with the record that is being made of it.
 struct Attempt {
-  Attempt(const Bench& bench, const LessonName& name);
+  Attempt(const BuildConfig& config, const LessonName& name);
 
-  const Bench& bench;
+  const BuildConfig& config;
   const Lesson lesson;  ///< As it was compiled.
   Record record;
 

@@ -36,7 +36,7 @@ Outcome run_checked(Attempt& attempt, Command command) {
   }
   outcome.err = attempt.portable(outcome.err, command.folder);
 
-  if (attempt.bench.backend == "sim") {
+  if (attempt.config.backend == Backend::sim) {
     const std::vector<Finding> findings =
         read_simulator_log(fs::exists(log) ? attempt.portable(read_file(log)) : "");
     for (const Finding& finding : findings)
@@ -71,7 +71,7 @@ void execute(Attempt& attempt) {
     }
   }
   for (const std::string& mistake :
-       collect_pictures(scratch.path(), start, attempt.bench.png_converter, own.outputs)) {
+       collect_pictures(scratch.path(), start, attempt.config.png_converter, own.outputs)) {
     attempt.fail_because("is in error: " + mistake);
   }
 

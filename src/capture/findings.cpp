@@ -93,12 +93,17 @@ std::vector<Finding> read_simulator_log(std::string_view log) {
   return findings;
 }
 
-std::vector<Expectation> expectations_for(const Lesson& lesson, const std::string& backend) {
+std::vector<Expectation> expectations_for(const Lesson& lesson, Backend backend) {
   std::vector<Expectation> marks = lesson.expectations;
   std::erase_if(marks, [&](const Expectation& mark) {
-    if (backend.empty()) return !mark.from_compiler();
-    return mark.from_compiler() || (!mark.backend.empty() && mark.backend != backend);
+    return mark.from_compiler() || (mark.backend && mark.backend != backend);
   });
+  return marks;
+}
+
+std::vector<Expectation> compiler_expectations(const Lesson& lesson) {
+  std::vector<Expectation> marks = lesson.expectations;
+  std::erase_if(marks, [](const Expectation& mark) { return !mark.from_compiler(); });
   return marks;
 }
 

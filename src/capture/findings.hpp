@@ -26,8 +26,11 @@ std::vector<Finding> read_sanitizer_log(std::string_view log, const Lesson& less
 /// The simulator's file of one JSON object per line.
 std::vector<Finding> read_simulator_log(std::string_view log);
 
-/// The lesson's marks that a back end's checker is to find, or with "" the compiler's.
-std::vector<Expectation> expectations_for(const Lesson& lesson, const std::string& backend);
+/// The lesson's marks that a back end's checker is to find.
+std::vector<Expectation> expectations_for(const Lesson& lesson, Backend backend);
+
+/// The lesson's marks that the compiler is to find.
+std::vector<Expectation> compiler_expectations(const Lesson& lesson);
 
 bool is_expected(const Finding& finding, const std::vector<Expectation>& marks);
 

@@ -89,7 +89,7 @@ void find_gpu(Hardware& hardware) {
   const std::string capability =
       fmt::format("{}.{}", attribute(capability_major), attribute(capability_minor));
   hardware.architecture = replace_all(capability, ".", "");
-  hardware.machine = {machine_id(name.data()),         name.data(), "gpu",
+  hardware.machine = {machine_id(name.data()),         name.data(), Backend::gpu,
                       "CUDA " + hardware.nvcc_version, "",          capability,
                       attribute(multiprocessor_count), memory};
   hardware.gpu = uuid_of(cuda, device);
@@ -135,7 +135,7 @@ Hardware probe_simulator(const fs::path& simcc) {
   } else {
     const std::string banner = run({{simcc, "--version"}}).out;
     const std::string version = "clang " + word_after("clang version ", banner);
-    hardware.machine = {"simulator", "CPU simulator", "sim", version};
+    hardware.machine = {"simulator", "CPU simulator", Backend::sim, version};
   }
   return hardware;
 }

@@ -13,15 +13,15 @@ constexpr double compile_time_limit = 600;
 
 /// Compiles the device's side once more with `flag`, and returns what nvcc said.
 Outcome compile_with(const Attempt& attempt, const std::string& flag) {
-  const Bench& bench = attempt.bench;
+  const BuildConfig& config = attempt.config;
   const ScratchFolder scratch;
   Command command{
-      .arguments = {bench.hardware.nvcc, "-cubin", flag, "-o", scratch.path() / "trial"},
-      .folder = bench.staged(attempt.lesson.name),
+      .arguments = {config.hardware.nvcc, "-cubin", flag, "-o", scratch.path() / "trial"},
+      .folder = config.staged(attempt.lesson.name),
       .time_limit = compile_time_limit};
   std::vector<std::string>& arguments = command.arguments;
-  arguments.insert(arguments.end(), bench.nvcc_flags.begin(), bench.nvcc_flags.end());
-  for (const std::string& folder : bench.include_folders) arguments.push_back("-I" + folder);
+  arguments.insert(arguments.end(), config.nvcc_flags.begin(), config.nvcc_flags.end());
+  for (const std::string& folder : config.include_folders) arguments.push_back("-I" + folder);
   arguments.insert(arguments.end(), {"-Ichapters", attempt.lesson.name.path()});
   Outcome outcome = run(command);
   outcome.err = std::string(trim(attempt.portable(outcome.out + outcome.err))) + '\n';
@@ -33,7 +33,7 @@ std::string tool_name(const Hardware& hardware) {
 }
 
 void add_resources(Attempt& attempt, const std::string& log) {
-  const std::string tool = tool_name(attempt.bench.hardware);
+  const std::string tool = tool_name(attempt.config.hardware);
   Table table{{"Kernel", "Registers", "Stack (bytes)", "Spilled (bytes)", "Shared (bytes)"}, {}};
   for (const KernelResources& kernel : read_resource_report(log)) {
     std::vector<Datum>& row = table.rows.emplace_back(1, kernel.kernel);
@@ -69,10 +69,10 @@ void excuse_compiler(Attempt& attempt) {
 
 void consult_compiler(Attempt& attempt) {
   const Lesson& lesson = attempt.lesson;
-  if (attempt.bench.hardware.nvcc.empty()) return excuse_compiler(attempt);
+  if (attempt.config.hardware.nvcc.empty()) return excuse_compiler(attempt);
 
-  const std::vector<Expectation> marks = expectations_for(lesson, "");
-  const std::string tool = tool_name(attempt.bench.hardware);
+  const std::vector<Expectation> marks = compiler_expectations(lesson);
+  const std::string tool = tool_name(attempt.config.hardware);
   std::vector<std::future<Outcome>> trials;
   for (const std::string& macro : lesson.options.trials) {
     trials.push_back(

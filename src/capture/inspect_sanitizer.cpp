@@ -22,7 +22,7 @@ Sanitized run_under(const Attempt& attempt, const std::string& tool) {
   // Lessons provoke and handle API errors on purpose, and one faulty kernel should not end the rest.
   command.arguments.insert(
       command.arguments.begin(),
-      {attempt.bench.hardware.sanitizer, "--tool", tool, "--log-file", log, "--show-backtrace",
+      {attempt.config.hardware.sanitizer, "--tool", tool, "--log-file", log, "--show-backtrace",
        "device", "--report-api-errors", "no", "--destroy-on-device-error", "kernel",
        "--require-cuda-init", "no", "--print-limit", "500"});
   command.environment["WORKBOOK_SANITIZED"] = "1";
@@ -46,7 +46,7 @@ bool counts_errors(const std::string& log) {
 }  // namespace
 
 void consult_sanitizer(Attempt& attempt) {
-  if (attempt.bench.hardware.sanitizer.empty()) {
+  if (attempt.config.hardware.sanitizer.empty()) {
     return attempt.excuse_reports("compute-sanitizer is not installed");
   }
   std::vector<std::future<Sanitized>> runs;

@@ -50,37 +50,37 @@ std::string under_name(const std::string& path, const std::string& text) {
   return std::string(name_directive) + '"' + replace_all(quoted, "\n", " ") + "\"\n" + text;
 }
 
-void stage_lesson(const Bench& bench, const LessonName& name) {
+void stage_lesson(const BuildConfig& config, const LessonName& name) {
   // A file that was looked for in vain may appear later, which changes the time of its folder.
   std::set<fs::path> inputs;
   const ReadFile read_and_note = [&](const std::string& path) {
-    std::optional<std::string> bytes = read_from(bench.course)(path);
-    fs::path input = bench.course / path;
+    std::optional<std::string> bytes = read_from(config.course)(path);
+    fs::path input = config.course / path;
     std::error_code absent;
     while (!fs::exists(input, absent)) input = input.parent_path();
     if (stays_inside(path)) inputs.insert(input);
     return bytes;
   };
-  const Lesson lesson = load_lesson(name, bench.course_flags, read_and_note);
+  const Lesson lesson = load_lesson(name, config.course_flags, read_and_note);
 
-  const fs::path entry = bench.folder(name) / "main.cu";
+  const fs::path entry = config.folder(name) / "main.cu";
   std::string depfile = for_depfile(entry) + ":";
   for (const fs::path& input : inputs) depfile += " " + for_depfile(input);
-  write_file(bench.folder(name) / "stage.d", depfile + '\n');
+  write_file(config.folder(name) / "stage.d", depfile + '\n');
 
-  const std::string obstacle = why_not_compile(bench, lesson);
+  const std::string obstacle = why_not_compile(config, lesson);
   const std::string entry_text =
       "// " + lesson.fingerprint + '\n' +
       (obstacle.empty() ? "#include \"staged/" + name.path() + "\"\n"
                         : "int main() {}  // Never run: " + obstacle + '\n');
-  if (is_compiled(bench.program(name), entry) && read_file(entry) == entry_text) return;
+  if (is_compiled(config.program(name), entry) && read_file(entry) == entry_text) return;
 
   fs::remove(entry);  // An interruption must not leave it beside half a copy.
-  fs::remove_all(bench.staged(name));
-  for (const DataFile& file : lesson.data) write_file(bench.staged(name) / file.path, file.bytes);
+  fs::remove_all(config.staged(name));
+  for (const DataFile& file : lesson.data) write_file(config.staged(name) / file.path, file.bytes);
   for (const Source& source : lesson.sources) {
-    write_file(bench.staged(name) / source.path, under_name(source.path, source.text));
-    stand_in_for(bench.build / source.path);
+    write_file(config.staged(name) / source.path, under_name(source.path, source.text));
+    stand_in_for(config.build / source.path);
   }
   write_file(entry, entry_text);
 }
@@ -101,9 +101,9 @@ fs::path stage_file(const fs::path& file, const fs::path& folder) {
   return staged / home.relative_path();
 }
 
-Lesson load_staged(const Bench& bench, const LessonName& name) {
-  return load_lesson(name, bench.course_flags, [&](const std::string& path) {
-    std::optional<std::string> bytes = read_from(bench.staged(name))(path);
+Lesson load_staged(const BuildConfig& config, const LessonName& name) {
+  return load_lesson(name, config.course_flags, [&](const std::string& path) {
+    std::optional<std::string> bytes = read_from(config.staged(name))(path);
     if (bytes && bytes->starts_with(name_directive)) bytes->erase(0, bytes->find('\n') + 1);
     return bytes;
   });

@@ -2,15 +2,15 @@
 // is how a prose edit compiles nothing, and how a record always describes the code that ran.
 #pragma once
 
-#include "capture/bench.hpp"
+#include "capture/build_config.hpp"
 
 namespace workbook {
 
 /// Brings the copy up to date, and tells CMake what it was made from.
-void stage_lesson(const Bench& bench, const LessonName& name);
+void stage_lesson(const BuildConfig& config, const LessonName& name);
 
 /// The lesson as it was compiled.
-Lesson load_staged(const Bench& bench, const LessonName& name);
+Lesson load_staged(const BuildConfig& config, const LessonName& name);
 
 /// `text` under a directive that makes compilers call it `path`.
 std::string under_name(const std::string& path, const std::string& text);

@@ -14,18 +14,18 @@ namespace workbook {
 namespace {
 
 /// Timed runs hold this alone, and all other work on the GPU shares it.
-std::optional<FileLock> lock_gpu(const Bench& bench, FileLock::Mode mode) {
-  if (bench.backend != "gpu") return std::nullopt;
+std::optional<FileLock> lock_gpu(const BuildConfig& config, FileLock::Mode mode) {
+  if (config.backend != Backend::gpu) return std::nullopt;
   // Not the temporary folder of the moment, which may be this job's own.
-  return std::optional<FileLock>(std::in_place, "/tmp/workbook-" + bench.hardware.gpu + ".lock",
+  return std::optional<FileLock>(std::in_place, "/tmp/workbook-" + config.hardware.gpu + ".lock",
                                  mode);
 }
 
 void inspect(Attempt& attempt) {
   if (!attempt.record.skipped.empty()) return;
   consult_compiler(attempt);
-  if (attempt.bench.backend == "gpu") {
-    const auto lock = lock_gpu(attempt.bench, FileLock::Mode::shared);
+  if (attempt.config.backend == Backend::gpu) {
+    const auto lock = lock_gpu(attempt.config, FileLock::Mode::shared);
     consult_sanitizer(attempt);
   }
 }
@@ -35,7 +35,7 @@ void run_unless_skipped(Attempt& attempt) {
     fmt::print(stderr, "lesson {} is skipped: {}\n", attempt.record.lesson, attempt.record.skipped);
     return;
   }
-  const auto lock = lock_gpu(attempt.bench, FileLock::Mode::exclusive);
+  const auto lock = lock_gpu(attempt.config, FileLock::Mode::exclusive);
   execute(attempt);
 }
 
@@ -43,8 +43,9 @@ void run_unless_skipped(Attempt& attempt) {
 Exit report(const Attempt& attempt) {
   if (!attempt.record.failure) return Exit::ok;
   // The prose may have been edited since the lesson was compiled.
-  const Bench& bench = attempt.bench;
-  const Lesson now = load_lesson(attempt.lesson.name, bench.course_flags, read_from(bench.course));
+  const BuildConfig& config = attempt.config;
+  const Lesson now =
+      load_lesson(attempt.lesson.name, config.course_flags, read_from(config.course));
   const bool same = now.fingerprint == attempt.lesson.fingerprint;
   to_stderr(with_current_lines(*attempt.record.failure, same ? now : attempt.lesson));
   return Exit::failed;
@@ -52,43 +53,43 @@ Exit report(const Attempt& attempt) {
 
 }  // namespace
 
-void inspect_lesson(const Bench& bench, const LessonName& name) {
-  Attempt attempt(bench, name);
+void inspect_lesson(const BuildConfig& config, const LessonName& name) {
+  Attempt attempt(config, name);
   inspect(attempt);
-  fs::remove_all(bench.inspection(name));
-  save_record(bench.inspection(name), attempt.record);
+  fs::remove_all(config.inspection(name));
+  save_record(config.inspection(name), attempt.record);
 }
 
-Exit capture_lesson(const Bench& bench, const LessonName& name) {
-  Attempt attempt(bench, name);
-  const std::optional<Record> inspection = load_record(bench.inspection(name));
+Exit capture_lesson(const BuildConfig& config, const LessonName& name) {
+  Attempt attempt(config, name);
+  const std::optional<Record> inspection = load_record(config.inspection(name));
   if (!inspection) throw Error({name.path()}, "the lesson has not been inspected");
   const Record fresh = std::exchange(attempt.record, *inspection);
   attempt.record.machine = fresh.machine;
   attempt.record.date = fresh.date;
   // A failed inspection is done again next time, in case the cause lay outside the lesson.
-  if (inspection->failure) fs::remove_all(bench.inspection(name));
+  if (inspection->failure) fs::remove_all(config.inspection(name));
   run_unless_skipped(attempt);
-  if (!bench.hardware.machine) return Exit::ok;
+  if (!config.hardware.machine) return Exit::ok;
 
-  const LocalRecords records = bench.records();
+  const LocalRecords records = config.records();
   store_record(attempt.record.failure ? records.failures : records.captures, name, attempt.record);
   if (!attempt.record.failure)
     fs::remove_all(record_folder(records.failures, records.machine, name));
   return report(attempt);
 }
 
-void publish_lesson(const Bench& bench, const LessonName& name) {
-  if (!bench.hardware.machine) throw Error("nothing ran: " + bench.hardware.obstacle);
-  const fs::path folder = record_folder(bench.records().captures, bench.records().machine, name);
+void publish_lesson(const BuildConfig& config, const LessonName& name) {
+  if (!config.hardware.machine) throw Error("nothing ran: " + config.hardware.obstacle);
+  const fs::path folder = record_folder(config.records().captures, config.records().machine, name);
   const std::optional<Record> record = load_record(folder);
   if (!record) throw Error({name.path()}, "the lesson has not been captured");
-  store_record(bench.course / "figures", name, with_pictures(*record, folder));
-  fs::remove(bench.promise(name));
+  store_record(config.course / "figures", name, with_pictures(*record, folder));
+  fs::remove(config.pending_marker(name));
 }
 
-int test_lesson(const Bench& bench, const LessonName& name) {
-  Attempt attempt(bench, name);
+int test_lesson(const BuildConfig& config, const LessonName& name) {
+  Attempt attempt(config, name);
   inspect(attempt);
   run_unless_skipped(attempt);
   if (!attempt.record.skipped.empty()) return skipped_test;

@@ -14,9 +14,9 @@ Exit build_command(const Arguments& arguments) {
   Exit exit = Exit::ok;
   std::optional<LocalRecords> local;
   if (!arguments.recorded) {
-    Engine engine(course, choose_backend(arguments.backend));
+    Engine engine(course, choose_target(wanted_backend(arguments.backend)));
     exit = engine.run_lessons(course.lessons, "capture");
-    local = engine.bench().records();
+    local = engine.config().records();
   }
   exit = std::max(
       exit, write_site(course, lessons, local ? &*local : nullptr,

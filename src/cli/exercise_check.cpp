@@ -11,8 +11,9 @@ Exit exercise_check_command(const Arguments& arguments) {
   Tutor tutor(course, arguments.invocation);
   const Exercise& exercise = tutor.choose(arguments.target);
   const std::string& id = exercise.name.id;
-  const CheckReport report = tutor.check(exercise, exercise_toolchain(course, arguments.backend),
-                                         {arguments.seed, arguments.threads});
+  const CheckReport report =
+      tutor.check(exercise, exercise_toolchain(course, wanted_backend(arguments.backend)),
+                  {arguments.seed, arguments.threads});
   fmt::print("{}", report.text);
   if (report.exit == Exit::failed && !exercise.hints.empty()) {
     fmt::print("For a hint: {}\n", tutor.command("hint " + id));

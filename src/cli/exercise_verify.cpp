@@ -8,7 +8,7 @@ Exit exercise_verify_command(const Arguments& arguments) {
   const Course course = open_course(arguments.course);
   return verify_exercises(
       course, select_exercises(course, arguments.words),
-      exercise_toolchain(course, arguments.backend),
+      exercise_toolchain(course, wanted_backend(arguments.backend)),
       {arguments.seed.value_or(fresh_seed()), arguments.verbose, arguments.jobs});
 }
 

@@ -13,7 +13,7 @@ Exit exercise_watch_command(const Arguments& arguments) {
   if (first == nullptr) {
     fmt::print("{}", tutor.describe_progress(tutor.exercises()));
   } else {
-    watch_exercises(tutor, *first, exercise_toolchain(course, arguments.backend),
+    watch_exercises(tutor, *first, exercise_toolchain(course, wanted_backend(arguments.backend)),
                     {arguments.seed, arguments.threads});
   }
   return Exit::ok;

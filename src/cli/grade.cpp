@@ -26,7 +26,7 @@ Exit grade_command(const Arguments& arguments) {
   const Assignment assignment = arguments.assignment.empty()
                                     ? assignment_answered(submissions, exercises)
                                     : load_assignment(course, arguments.assignment);
-  const Toolchain toolchain = exercise_toolchain(course, arguments.backend);
+  const Toolchain toolchain = exercise_toolchain(course, wanted_backend(arguments.backend));
   const Seed seed = arguments.seed.value_or(fresh_seed());
   const std::string conditions = fmt::format("on {}, with --seed {}", toolchain.machine, seed);
   fs::create_directories(output);  // Fails now, not after the wait.

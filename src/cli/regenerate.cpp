@@ -6,7 +6,7 @@ namespace workbook {
 
 Exit regenerate_command(const Arguments& arguments) {
   return regenerate(open_course(arguments.course), arguments.words, arguments.all,
-                    arguments.backend, arguments.recording);
+                    wanted_backend(arguments.backend), arguments.recording);
 }
 
 }  // namespace workbook

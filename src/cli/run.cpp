@@ -4,10 +4,11 @@
 namespace workbook {
 
 Exit run_command(const Arguments& arguments) {
-  if (arguments.profile && arguments.backend == "gpu") {
+  const WantedBackend wanted = wanted_backend(arguments.backend);
+  if (arguments.profile && wanted == Backend::gpu) {
     throw Error("--profile prints the simulator's counters; on a GPU, use Nsight Compute");
   }
-  const RunRequest request{arguments.profile ? "sim" : arguments.backend, arguments.profile,
+  const RunRequest request{arguments.profile ? Backend::sim : wanted, arguments.profile,
                            arguments.words};
   const fs::path file = arguments.target;
   if (file.extension() == ".cu" || fs::is_regular_file(file))

@@ -20,18 +20,18 @@ void print_course(const Course& course) {
   fmt::print("{}", to_text({{"flags", join(course.flags, ";")}, {"lessons", join(paths, ";")}}));
 }
 
-Exit write_bench_site(const Bench& bench) {
-  const Course course = open_course(bench.course);
-  const auto local = bench.hardware.machine ? std::optional(bench.records()) : std::nullopt;
+Exit write_configured_site(const BuildConfig& config) {
+  const Course course = open_course(config.course);
+  const auto local = config.hardware.machine ? std::optional(config.records()) : std::nullopt;
   return write_site(course, load_lessons(course), local ? &*local : nullptr,
                     {.examples = local.has_value()});
 }
 
 /// The steps that need the machine itself.
-int run_step(const std::string& step, const Bench& bench, const LessonName& lesson) {
-  if (step == "capture") return static_cast<int>(capture_lesson(bench, lesson));
-  if (step == "test") return test_lesson(bench, lesson);
-  inspect_lesson(bench, lesson);
+int run_step(const std::string& step, const BuildConfig& config, const LessonName& lesson) {
+  if (step == "capture") return static_cast<int>(capture_lesson(config, lesson));
+  if (step == "test") return test_lesson(config, lesson);
+  inspect_lesson(config, lesson);
   return 0;
 }
 
@@ -43,23 +43,25 @@ int step_command(const Arguments& arguments) {
   const std::string& step = arguments.target;
   const std::vector<std::string>& operands = arguments.words;
   const auto lesson = [&] { return name_lesson(operands.at(1), operands.at(2)); };
-  const auto bench = [&] { return open_bench(operands.at(0)); };
-  if (step == "site") return static_cast<int>(write_bench_site(bench()));
+  const auto backend = [&](std::size_t at) { return parse_backend(operands.at(at)).value(); };
+  const auto config = [&] { return load_build_config(operands.at(0)); };
+  if (step == "site") return static_cast<int>(write_configured_site(config()));
   if (step == "inspect" || step == "capture" || step == "test") {
-    if (operands.size() > 3) return run_step(step, on_this_node(bench()), lesson());
-    if (bench().hardware.launcher.empty()) return run_step(step, bench(), lesson());
-    return launch_step(bench(), {step, operands.at(0), operands.at(1), operands.at(2), "launched"});
+    if (operands.size() > 3) return run_step(step, on_this_node(config()), lesson());
+    if (config().hardware.launcher.empty()) return run_step(step, config(), lesson());
+    return launch_step(config(),
+                       {step, operands.at(0), operands.at(1), operands.at(2), "launched"});
   }
   if (step == "list") {
     print_course(open_course(operands.at(0)));
   } else if (step == "describe") {
-    fmt::print("{}", hardware_text(probe(operands.at(0))));
+    fmt::print("{}", hardware_text(probe(backend(0))));
   } else if (step == "probe") {
-    save_hardware(operands.at(0), probe(operands.at(1)));
+    save_hardware(operands.at(0), probe(backend(1)));
   } else if (step == "stage") {
-    stage_lesson(bench(), lesson());
+    stage_lesson(config(), lesson());
   } else if (step == "publish") {
-    publish_lesson(bench(), lesson());
+    publish_lesson(config(), lesson());
   } else {
     throw Error("unknown step '" + step + "'");
   }

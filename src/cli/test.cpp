@@ -4,7 +4,8 @@
 namespace workbook {
 
 Exit test_command(const Arguments& arguments) {
-  return run_test_suites(open_course(arguments.course), arguments.backend, arguments.words);
+  return run_test_suites(open_course(arguments.course), wanted_backend(arguments.backend),
+                         arguments.words);
 }
 
 }  // namespace workbook

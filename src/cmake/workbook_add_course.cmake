@@ -20,7 +20,7 @@ function(_workbook_add_course)
                   COMMAND_ERROR_IS_FATAL ANY)
   string(JSON flags GET "${course}" flags)
   string(JSON lessons GET "${course}" lessons)
-  _workbook_describe_bench("${arg_FOLDER}" "${flags}")
+  _workbook_write_build_config("${arg_FOLDER}" "${flags}")
 
   _workbook_share_hardware()
 
@@ -38,8 +38,8 @@ function(_workbook_add_course)
   workbook_add_exercises(FOLDER "${arg_FOLDER}")
 endfunction()
 
-# Writes bench.json, from which the steps learn what was found here. See src/capture/bench.hpp.
-function(_workbook_describe_bench course course_flags)
+# Writes build_config.json, from which the steps learn what was found here. See src/capture/build_config.hpp.
+function(_workbook_write_build_config course course_flags)
   set(backend "${WORKBOOK_BACKEND}")
   set(nvcc_flags ${WORKBOOK_NVCC_FLAGS} ${course_flags})
   set(include_folders ${WORKBOOK_INCLUDE_FOLDERS})
@@ -53,7 +53,7 @@ function(_workbook_describe_bench course course_flags)
     string(REGEX REPLACE "[\\\"]" "\\\\\\0" text "${${key}}")
     string(JSON json SET "${json}" ${key} "\"${text}\"")
   endforeach()
-  file(CONFIGURE OUTPUT bench.json CONTENT "@json@" @ONLY)
+  file(CONFIGURE OUTPUT build_config.json CONTENT "@json@" @ONLY)
 endfunction()
 
 # Says how many lessons Ninja may inspect and run at a time, and gives CTest the one GPU to hand out.

@@ -1,6 +1,6 @@
 # workbook_add_lesson(ID <id> CHAPTER <folder name> STEM <file name without .cu> [FLAGS <flag>...])
 #
-# Adds a CTest test labelled with the chapter, and a chain of targets:
+# Adds a CTest test labelled with the chapter and with lessons-<back end>, and a chain of targets:
 #   lesson-<id>   compiles a staged copy, which changes only with the lesson's fingerprint
 #   inspect-<id>  asks the compiler and compute-sanitizer about it
 #   capture-<id>  runs it, and keeps its record in the build folder
@@ -11,7 +11,7 @@ function(workbook_add_lesson)
   set(folder "${build}/lessons/${arg_ID}")
   set(operands "${build}" "${arg_CHAPTER}" "${arg_STEM}")
   set(step "${WORKBOOK_PROGRAM}" step)
-  set(tools "${WORKBOOK_PROGRAM}" "${build}/bench.json" "${build}/hardware.json")
+  set(tools "${WORKBOOK_PROGRAM}" "${build}/build_config.json" "${build}/hardware.json")
 
   add_custom_command(
     OUTPUT "${folder}/main.cu"
@@ -57,7 +57,7 @@ function(workbook_add_lesson)
 
   string(REPLACE " " "-" name "${arg_STEM}")
   add_test(NAME "${name}" COMMAND ${step} test ${operands})
-  set_tests_properties("${name}" PROPERTIES LABELS "${arg_CHAPTER}" SKIP_RETURN_CODE 77)
+  set_tests_properties("${name}" PROPERTIES LABELS "${arg_CHAPTER};lessons-${WORKBOOK_BACKEND}" SKIP_RETURN_CODE 77)
   if(WORKBOOK_BACKEND STREQUAL "gpu")
     set_tests_properties("${name}" PROPERTIES RESOURCE_GROUPS gpus:1)
   endif()

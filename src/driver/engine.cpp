@@ -54,17 +54,20 @@ std::string lesson_of(const std::string& outputs) {
 
 }  // namespace
 
-Engine::Engine(const fs::path& build, const Backend& backend,
+Engine::Engine(const fs::path& build, const Target& target,
                const std::vector<std::string>& definitions)
-    : build_(build), on_gpu_(backend.name == "gpu"), jobs_(backend.jobs), lock_(created(build)) {
+    : build_(build),
+      on_gpu_(target.backend == Backend::gpu),
+      jobs_(target.jobs),
+      lock_(created(build)) {
   Command command{{"cmake", "-G", "Ninja", "-S", installation().course_project, "-B", build,
                    "-DCudaWorkbook_DIR=" + installation().package.string(),
-                   "-DWORKBOOK_BACKEND=" + backend.name, "-DWORKBOOK_PROBED=ON",
-                   fmt::format("-DWORKBOOK_JOBS={}", backend.jobs)}};
+                   "-DWORKBOOK_BACKEND=" + name_of(target.backend), "-DWORKBOOK_PROBED=ON",
+                   fmt::format("-DWORKBOOK_JOBS={}", target.jobs)}};
   command.arguments.insert(command.arguments.end(), definitions.begin(), definitions.end());
   const fs::path stamp = build / "configured";
   const std::string arguments = join(command.arguments, "\n");
-  const bool hardware_changed = save_hardware(build, backend.hardware);
+  const bool hardware_changed = save_hardware(build, target.hardware);
   if (!hardware_changed && fs::exists(stamp) && read_file(stamp) == arguments) return;
 
   fs::remove(stamp);
@@ -75,8 +78,8 @@ Engine::Engine(const fs::path& build, const Backend& backend,
   write_file(stamp, arguments);
 }
 
-Engine::Engine(const Course& course, const Backend& backend)
-    : Engine(course.root / "build" / backend.name, backend,
+Engine::Engine(const Course& course, const Target& target)
+    : Engine(course.root / "build" / name_of(target.backend), target,
              {"-DWORKBOOK_COURSE=" + course.root.string()}) {}
 
 Exit Engine::build(const std::vector<std::string>& targets) {
@@ -108,7 +111,7 @@ Exit Engine::build_each(const std::string& step, const std::vector<LessonName>& 
 }
 
 void Engine::forget_runs(const std::vector<LessonName>& lessons) const {
-  const Bench configured = bench();
+  const BuildConfig configured = config();
   for (const LessonName& lesson : lessons) fs::remove_all(configured.inspection(lesson));
 }
 

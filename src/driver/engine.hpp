@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/backend.hpp"
+#include "driver/target.hpp"
 #include "support/error.hpp"
 
 namespace workbook {
@@ -15,9 +15,8 @@ namespace workbook {
 class Engine {
  public:
   /// `definitions` tell the course project what to build.
-  Engine(const fs::path& build, const Backend& backend,
-         const std::vector<std::string>& definitions);
-  Engine(const Course& course, const Backend& backend);
+  Engine(const fs::path& build, const Target& target, const std::vector<std::string>& definitions);
+  Engine(const Course& course, const Target& target);
 
   /// Builds what it can. A failure to compile is bad input, and any other a failed check.
   Exit build(const std::vector<std::string>& targets);
@@ -32,7 +31,7 @@ class Engine {
   void forget_runs(const std::vector<LessonName>& lessons) const;
 
   const fs::path& folder() const { return build_; }
-  Bench bench() const { return open_bench(build_); }
+  BuildConfig config() const { return load_build_config(build_); }
   const std::set<std::string>& failed() const { return failed_; }
 
  private:

@@ -6,16 +6,16 @@
 
 namespace workbook {
 
-Toolchain exercise_toolchain(const Course& course, const std::string& backend) {
+Toolchain exercise_toolchain(const Course& course, WantedBackend backend) {
   const fs::path& simcc = installation().simcc;
   Toolchain toolchain{
       true, "the simulator", {simcc}, installation().library, course.root / "build/exercises"};
-  if (backend == "sim" && simcc.empty()) throw Error(probe_simulator(simcc).obstacle);
-  if (backend == "gpu" || simcc.empty()) {
+  if (backend == Backend::sim && simcc.empty()) throw Error(probe_simulator(simcc).obstacle);
+  if (backend == Backend::gpu || simcc.empty()) {
     const Hardware hardware = probe_gpu();
     if (!hardware.machine) {
-      throw Error(backend == "gpu" ? "cannot use a GPU: " + hardware.obstacle
-                                   : probe_simulator(simcc).obstacle);
+      throw Error(backend == Backend::gpu ? "cannot use a GPU: " + hardware.obstacle
+                                          : probe_simulator(simcc).obstacle);
     }
     toolchain.simulated = false;
     toolchain.machine = hardware.machine->name;

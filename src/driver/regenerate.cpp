@@ -20,14 +20,14 @@ void require_folder_name(const std::string& id) {
   throw Error("'" + id + "' cannot name a machine: use letters, digits, - and _, and not 'local'");
 }
 
-Backend reach_machine(const Course& course, const std::string& wanted, const Recording& recording) {
+Target reach_machine(const Course& course, WantedBackend wanted, const Recording& recording) {
   require_folder_name(recording.machine);
   if (recording.device) use_device(*recording.device);
   const std::vector<std::string> launcher = read_launcher(recording.launcher);
   // Whoever picks a device does not want the simulator in its stead.
-  Backend backend = choose_backend(recording.device && wanted == "auto" ? "gpu" : wanted, launcher);
-  if (!launcher.empty()) backend.jobs = recording.jobs;
-  Machine& machine = *backend.hardware.machine;
+  Target target = choose_target(recording.device && !wanted ? Backend::gpu : wanted, launcher);
+  if (!launcher.empty()) target.jobs = recording.jobs;
+  Machine& machine = *target.hardware.machine;
   if (!recording.machine.empty()) machine.id = recording.machine;
 
   const std::optional<Machine> owner = load_machine(course.root / "figures", machine.id);
@@ -36,7 +36,7 @@ Backend reach_machine(const Course& course, const std::string& wanted, const Rec
                 "these are the records of " + owner->name + ", not of " + machine.name +
                     "; choose another name with --machine, or remove the folder");
   }
-  return backend;
+  return target;
 }
 
 void warn_of_noise(const Course& course, const Machine& machine, const LessonName& name) {
@@ -60,25 +60,26 @@ Exit report_claims(const Course& course, const Machine& machine) {
 }  // namespace
 
 Exit regenerate(const Course& course, const std::vector<std::string>& ids, bool all,
-                const std::string& backend, const Recording& recording) {
+                WantedBackend backend, const Recording& recording) {
   std::vector<LessonName> names = select_lessons(course, ids);
-  const Backend reached = reach_machine(course, backend, recording);
+  const Target reached = reach_machine(course, backend, recording);
   const Machine& machine = *reached.hardware.machine;
   Engine engine(course, reached);
-  const Bench bench = engine.bench();
+  const BuildConfig config = engine.config();
   if (all || !ids.empty()) {
     engine.forget_runs(names);
   } else {
     std::erase_if(names, [&](const LessonName& name) {
-      const fs::path promise = bench.promise(name);
-      const bool undone = fs::exists(promise) && read_file(promise) == machine.id;
+      const fs::path marker = config.pending_marker(name);
+      const bool undone = fs::exists(marker) && read_file(marker) == machine.id;
       return !undone && is_recorded(course, name, machine);
     });
   }
-  for (const LessonName& name : names) write_file(bench.promise(name), machine.id);
+  for (const LessonName& name : names) write_file(config.pending_marker(name), machine.id);
 
   const Exit exit = engine.run_lessons(names, "figure");
-  std::erase_if(names, [&](const LessonName& name) { return fs::exists(bench.promise(name)); });
+  std::erase_if(names,
+                [&](const LessonName& name) { return fs::exists(config.pending_marker(name)); });
   for (const LessonName& name : names) warn_of_noise(course, machine, name);
   fmt::print(stderr, "Recorded {} in figures/{}.\n", counted(names.size(), "lesson"), machine.id);
   for (const Shortfall& orphan : find_orphans(course)) {

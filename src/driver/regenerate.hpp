@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "literate/course.hpp"
+#include "support/backend.hpp"
 #include "support/error.hpp"
 
 namespace workbook {
@@ -20,6 +21,6 @@ struct Recording {
 /// Records the lessons named, or `all`, or else those that need it or that an earlier run left
 /// undone. Then reports noisy timings, and the claims that fail on this machine.
 Exit regenerate(const Course& course, const std::vector<std::string>& ids, bool all,
-                const std::string& backend, const Recording& recording);
+                WantedBackend backend, const Recording& recording);
 
 }  // namespace workbook

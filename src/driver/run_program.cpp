@@ -36,14 +36,14 @@ std::string unseen_lines(const std::string& text, const std::string& shown) {
 }  // namespace
 
 Exit run_lesson(const Course& course, const LessonName& name, const RunRequest& request) {
-  Engine engine(course, choose_backend(request.backend));
+  Engine engine(course, choose_target(request.backend));
   if (engine.build_each("lesson", {name}) != Exit::ok) return Exit::bad_input;
-  const Bench bench = engine.bench();
-  Attempt attempt(bench, name);
+  const BuildConfig config = engine.config();
+  Attempt attempt(config, name);
   if (!attempt.record.skipped.empty()) {
     throw Error({name.path()}, "lesson " + name.id + " cannot run here: " + attempt.record.skipped);
   }
-  const fs::path folder = bench.folder(name) / "run";
+  const fs::path folder = config.folder(name) / "run";
   fs::remove_all(folder);
   Command command = watched(attempt.program_in(folder), request);
   const Lesson now = load_lesson(name, course.flags, read_from(course.root));
@@ -80,12 +80,12 @@ Exit run_file(const fs::path& root, const fs::path& file, const RunRequest& requ
                       request);
   }
 
-  const Backend backend = choose_backend(request.backend);
+  const Target target = choose_target(request.backend);
   const fs::path build = fs::absolute(root) / "build/run" /
-                         (backend.name + "-" + hash_of(whole.native()).substr(0, 10));
+                         (name_of(target.backend) + "-" + hash_of(whole.native()).substr(0, 10));
   // The file's own folder comes second, for an include whose name a macro gives.
   const std::string folders = join({stage_file(file, build), whole.parent_path()}, ";");
-  Engine engine(build, backend, {"-DWORKBOOK_FILE_FOLDER=" + folders});
+  Engine engine(build, target, {"-DWORKBOOK_FILE_FOLDER=" + folders});
   if (engine.build({"all"}) != Exit::ok) return Exit::bad_input;
 
   const Command command = watched({.arguments = {build / "program"},

@@ -5,12 +5,13 @@
 #include <vector>
 
 #include "literate/course.hpp"
+#include "support/backend.hpp"
 #include "support/error.hpp"
 
 namespace workbook {
 
 struct RunRequest {
-  std::string backend;
+  WantedBackend backend;
   bool profile;
   std::vector<std::string> arguments;
 };

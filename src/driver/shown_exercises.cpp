@@ -49,7 +49,7 @@ std::vector<ShownExercise> exercises_to_show(const Course& course, const ShowExe
                      {}});
   }
   if (!show.examples || shown.empty()) return shown;
-  const Toolchain toolchain = exercise_toolchain(course, "auto");
+  const Toolchain toolchain = exercise_toolchain(course, WantedBackend{});
   std::once_flag announced;
   for_each_in_parallel(shown.size(), 0, [&](std::size_t i) {
     const fs::path file = file_for_example(toolchain, shown[i].exercise);

@@ -41,14 +41,15 @@ Result test_tool(const std::vector<std::string>& options) {
   return run_ctest(installation().build, options);
 }
 
-Result test_lessons(const Course& course, const Backend& backend,
+Result test_lessons(const Course& course, const Target& target,
                     const std::vector<std::string>& options) {
-  const Hardware& hardware = backend.hardware;
-  if (!hardware.machine && (backend.name != "gpu" || hardware.nvcc.empty())) {
-    fmt::print(stderr, "Skipping the {} back end: {}.\n", backend.name, hardware.obstacle);
+  const Hardware& hardware = target.hardware;
+  if (!hardware.machine && (target.backend != Backend::gpu || hardware.nvcc.empty())) {
+    fmt::print(stderr, "Skipping the {} back end: {}.\n", name_of(target.backend),
+               hardware.obstacle);
     return std::nullopt;
   }
-  Engine engine(course, backend);
+  Engine engine(course, target);
   if (!selects_a_test(engine.folder(), options)) return std::nullopt;
   if (hardware.machine) {
     fmt::print(stderr, "Testing the lessons on: {}.\n", hardware.machine->name);
@@ -68,13 +69,13 @@ Exit worst_of(std::initializer_list<Result> results) {
 
 }  // namespace
 
-Exit run_test_suites(const Course& course, const std::string& backend,
+Exit run_test_suites(const Course& course, WantedBackend backend,
                      const std::vector<std::string>& ctest_options) {
-  if (backend != "auto") {
-    return worst_of({test_lessons(course, choose_backend(backend), ctest_options)});
+  if (backend) {
+    return worst_of({test_lessons(course, choose_target(backend), ctest_options)});
   }
-  const Backend gpu{"gpu", probe("gpu")};
-  const Backend simulator{"sim", probe("sim")};
+  const Target gpu{Backend::gpu, probe(Backend::gpu)};
+  const Target simulator{Backend::sim, probe(Backend::sim)};
   if (!gpu.hardware.machine && !simulator.hardware.machine) {
     throw Error("no lesson can run: " + gpu.hardware.obstacle + ", and " +
                 simulator.hardware.obstacle);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "literate/course.hpp"
+#include "support/backend.hpp"
 #include "support/error.hpp"
 
 namespace workbook {
@@ -11,7 +12,7 @@ namespace workbook {
 /// Runs CTest on the course's lessons and exercises, and for this project's course on the tool as
 /// well. With `auto`, lessons are tested on the simulator and, where nvcc is installed, compiled
 /// for the GPU; their runs are skipped if there is none.
-Exit run_test_suites(const Course& course, const std::string& backend,
+Exit run_test_suites(const Course& course, WantedBackend backend,
                      const std::vector<std::string>& ctest_options);
 
 }  // namespace workbook

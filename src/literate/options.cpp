@@ -63,13 +63,13 @@ Expectation read_expectation(const Source& source, const Comment& comment, std::
       "compile-error", "compile-warning"};
   Expectation expectation{"",
                           "",
-                          "",
+                          std::nullopt,
                           source.path,
                           statement_line(source, comment),
                           comment.line,
                           comment.tokens_before};
   if (text.ends_with(" on gpu") || text.ends_with(" on sim")) {
-    expectation.backend = text.substr(text.size() - 3);
+    expectation.backend = parse_backend(text.substr(text.size() - 3));
     text = trim(text.substr(0, text.size() - 7));
   }
   if (const std::size_t quote = text.find('"'); text.ends_with('"') && quote + 1 < text.size()) {

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "literate/cells.hpp"
 #include "literate/source.hpp"
+#include "support/backend.hpp"
 
 namespace workbook {
 
@@ -26,8 +28,8 @@ Options read_options(const Source& source, const std::vector<Cell>& cells);
 /// A fault that the lesson has on purpose, marked `// expect: KIND "text" on gpu`.
 struct Expectation {
   std::string kind;
-  std::string text;     ///< What the message must contain.
-  std::string backend;  ///< "gpu", "sim", or empty for both.
+  std::string text;                ///< What the message must contain.
+  std::optional<Backend> backend;  ///< Empty for both.
   std::string file;
   int first_line;  ///< Of the marked statement, which formatting may have wrapped.
   int line;        ///< Of the mark.

@@ -13,6 +13,7 @@ Json json_of(const Output& output);
 Json json_of(const Record& record);
 
 /// These throw `Json::exception` for a missing or mistyped field.
+Backend read_backend(const Json& json);
 Machine read_machine(const Json& json);
 Value read_value(const Json& json);
 Output read_output(const Json& json);

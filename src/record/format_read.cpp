@@ -80,10 +80,16 @@ decltype(Output::content) read_content(const Json& json) {
 
 }  // namespace
 
+Backend read_backend(const Json& json) {
+  const std::optional<Backend> backend = parse_backend(json.get<std::string>());
+  require(backend.has_value(), "unknown back end " + json.dump());
+  return *backend;
+}
+
 Machine read_machine(const Json& json) {
   return {json.at("id"),
           json.at("name"),
-          json.at("backend"),
+          read_backend(json.at("backend")),
           json.at("toolkit"),
           json.value("driver", ""),
           json.value("compute_capability", ""),

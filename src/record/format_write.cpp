@@ -89,7 +89,7 @@ Json json_of(const Heatmap& map) {
 Json json_of(const Machine& machine) {
   Json json{{"id", machine.id},
             {"name", machine.name},
-            {"backend", machine.backend},
+            {"backend", name_of(machine.backend)},
             {"toolkit", machine.toolkit}};
   if (machine.is_gpu()) {
     json.update(Json{{"driver", machine.driver},

@@ -10,19 +10,21 @@
 #include <variant>
 #include <vector>
 
+#include "support/backend.hpp"
+
 namespace workbook {
 
 struct Machine {
   std::string id;  ///< Its folder in figures/.
   std::string name;
-  std::string backend;  ///< "gpu" or "sim".
+  Backend backend = Backend::sim;
   std::string toolkit;
   std::string driver{};
   std::string compute_capability{};
   int multiprocessors = 0;
   std::uint64_t memory_bytes = 0;
 
-  bool is_gpu() const { return backend == "gpu"; }
+  bool is_gpu() const { return backend == Backend::gpu; }
   bool operator==(const Machine&) const = default;
 };
 

@@ -123,7 +123,7 @@ FileLock::~FileLock() {
 }
 
 ScratchFolder::ScratchFolder()
-    : path_(make_scratch_folder()), watchdog_([this] { remove_abandoned(path_); }) {}
+    : path_(make_scratch_folder()), cleanup_([this] { remove_abandoned(path_); }) {}
 
 ScratchFolder::~ScratchFolder() {
   std::error_code ignored;

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "support/watchdog.hpp"
+#include "support/cleanup_process.hpp"
 
 namespace workbook {
 
@@ -63,7 +63,7 @@ class ScratchFolder {
 
  private:
   fs::path path_;
-  Watchdog watchdog_;
+  CleanupProcess cleanup_;
 };
 
 }  // namespace workbook

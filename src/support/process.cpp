@@ -13,9 +13,9 @@
 #include <cstdio>
 #include <cstring>
 
+#include "support/cleanup_process.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "support/watchdog.hpp"
 
 namespace workbook {
 namespace {
@@ -109,10 +109,10 @@ class Streams {
 }  // namespace
 
 Outcome run(const Command& command) {
-  const Watchdog watchdog(end_own_group);
+  const CleanupProcess cleanup(end_own_group);
   Pipe out;
   Pipe err;
-  const pid_t child = spawn(command, watchdog.group(), out, err);
+  const pid_t child = spawn(command, cleanup.group(), out, err);
   out.close_writer();
   err.close_writer();
 
@@ -129,7 +129,7 @@ Outcome run(const Command& command) {
     streams.pump();
     exited = waitpid(child, &status, WNOHANG) == child;
   }
-  watchdog.end_group();
+  cleanup.end_group();
   if (!exited) {
     kill(child, SIGKILL);  // It may have left the group.
     waitpid(child, &status, 0);

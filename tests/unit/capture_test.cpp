@@ -57,7 +57,7 @@ TEST(Findings, OfTheSanitizerAreHeldAgainstTheMarks) {
           invalid_write("64") + invalid_write("65") + "========= ERROR SUMMARY: 3 errors\n",
       lesson);
   ASSERT_EQ(findings.size(), 2U);
-  const auto marks = expectations_for(lesson, "gpu");
+  const auto marks = expectations_for(lesson, Backend::gpu);
   EXPECT_THAT(unexpected_findings(findings, marks, "it", lesson),
               ElementsAre(StartsWith(lesson_path + ":3: error: out-of-bounds:")));
   EXPECT_THAT(unmet_expectations(findings, marks, "it"),
@@ -68,7 +68,7 @@ TEST(Findings, OfTheCompilerMustSayWhatTheMarkQuotes) {
   const Lesson lesson = lesson_of("a b;  // expect: compile-error \"undefined\"\n");
   const auto is_met_by = [&](const std::string& message) {
     return unmet_expectations(read_compiler_log(lesson_path + message, lesson),
-                              expectations_for(lesson, ""), "nvcc")
+                              compiler_expectations(lesson), "nvcc")
         .empty();
   };
   EXPECT_TRUE(is_met_by("(1): error: identifier \"a\" is undefined"));

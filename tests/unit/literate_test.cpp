@@ -76,7 +76,9 @@ TEST(Options, AMarkCoversItsWrappedStatement) {
   const auto marks =
       lesson_of("int a;\nint b =\n  a;  // expect: race \"tile\" on sim | hang\n").expectations;
   ASSERT_EQ(marks.size(), 2U);
-  EXPECT_EQ(marks[0].kind + marks[0].text + marks[0].backend + marks[1].kind, "racetilesimhang");
+  EXPECT_EQ(marks[0].kind + marks[0].text + marks[1].kind, "racetilehang");
+  EXPECT_EQ(marks[0].backend, Backend::sim);
+  EXPECT_EQ(marks[1].backend, std::nullopt);
   EXPECT_EQ(marks[0].first_line, 2);
   EXPECT_EQ(marks[0].line, 3);
 }

@@ -15,7 +15,7 @@ Record sample_record(const Lesson& lesson, double speedup) {
   Record record;
   record.lesson = lesson.name.id;
   record.fingerprint = lesson.fingerprint;
-  record.machine = {"card", "A card", "gpu", "CUDA 12.0", "1.0", "7.5", 4, 1 << 30};
+  record.machine = {"card", "A card", Backend::gpu, "CUDA 12.0", "1.0", "7.5", 4, 1 << 30};
   record.values = {{"speedup", Number{speedup, speedup - 1, speedup + 1, 15}, ""},
                    {"bits", "0x7f", ""},
                    {"cycles", NotMeasured{"no clock"}, ""}};

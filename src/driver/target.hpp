@@ -5,28 +5,28 @@
 #include <string>
 #include <vector>
 
-#include "capture/bench.hpp"
+#include "capture/build_config.hpp"
 
 namespace workbook {
 
-struct Backend {
-  std::string name;
+struct Target {
+  Backend backend;
   Hardware hardware;
   int jobs = 0;  ///< How many steps a launcher is given at a time.
 };
 
-Hardware probe(const std::string& backend);
+Hardware probe(Backend backend);
 
 /// Resolves auto, gpu or sim, and says which it took and why. Throws if that one cannot run.
-Backend choose_backend(const std::string& wanted, const std::vector<std::string>& launcher = {});
+Target choose_target(WantedBackend wanted, const std::vector<std::string>& launcher = {});
 
 /// Splits a command as a shell would, quotes included, but runs nothing.
 std::vector<std::string> read_launcher(const std::string& command);
 
-/// Runs `workbook step WORD...` through the bench's launcher, and returns its exit code.
-int launch_step(const Bench& bench, const std::vector<std::string>& words);
+/// Runs `workbook step WORD...` through the build's launcher, and returns its exit code.
+int launch_step(const BuildConfig& config, const std::vector<std::string>& words);
 
-/// The bench as the compute node that we are on has it. Throws if its GPU is of another model.
-Bench on_this_node(Bench bench);
+/// The configuration as the compute node that we are on has it. Throws if its GPU is of another model.
+BuildConfig on_this_node(BuildConfig config);
 
 }  // namespace workbook

@@ -1,31 +1,16 @@
-#include "support/watchdog.hpp"
+#include "support/cleanup_process.hpp"
 
-#include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <csignal>
-#include <utility>
 
 #include "support/error.hpp"
 
 namespace workbook {
 
-Pipe::Pipe() {
-  if (pipe2(ends_.data(), O_CLOEXEC) != 0) throw Error("cannot create a pipe");
-}
-
-Pipe::~Pipe() {
-  close(ends_[0]);
-  close_writer();
-}
-
-void Pipe::close_writer() {
-  close(std::exchange(ends_[1], -1));
-}
-
-Watchdog::Watchdog(const std::function<void()>& tidy_up) : leader_(fork()) {
+CleanupProcess::CleanupProcess(const std::function<void()>& tidy_up) : leader_(fork()) {
   if (leader_ < 0) throw Error("cannot start a process");
   setpgid(leader_, leader_);
   if (leader_ != 0) return;
@@ -39,12 +24,12 @@ Watchdog::Watchdog(const std::function<void()>& tidy_up) : leader_(fork()) {
   _exit(0);
 }
 
-Watchdog::~Watchdog() {
+CleanupProcess::~CleanupProcess() {
   end_group();
   waitpid(leader_, nullptr, 0);
 }
 
-void Watchdog::end_group() const {
+void CleanupProcess::end_group() const {
   kill(-leader_, SIGKILL);
 }
 

@@ -1,4 +1,4 @@
-#include "driver/backend.hpp"
+#include "driver/target.hpp"
 
 #include <fmt/core.h>
 #include <wordexp.h>
@@ -21,9 +21,9 @@ Command step_through(const std::vector<std::string>& launcher,
   return command;
 }
 
-Hardware probe_through(const std::vector<std::string>& launcher, const std::string& backend) {
+Hardware probe_through(const std::vector<std::string>& launcher, Backend backend) {
   if (launcher.empty()) return probe(backend);
-  const Command command = step_through(launcher, {"describe", backend});
+  const Command command = step_through(launcher, {"describe", name_of(backend)});
   const Outcome outcome = run(command);
   std::optional<Hardware> hardware = parse_hardware(outcome.out);
   if (!outcome.succeeded() || !hardware) {
@@ -36,29 +36,29 @@ Hardware probe_through(const std::vector<std::string>& launcher, const std::stri
 
 }  // namespace
 
-Hardware probe(const std::string& backend) {
-  return backend == "gpu" ? probe_gpu() : probe_simulator(installation().simcc);
+Hardware probe(Backend backend) {
+  return backend == Backend::gpu ? probe_gpu() : probe_simulator(installation().simcc);
 }
 
-Backend choose_backend(const std::string& wanted, const std::vector<std::string>& launcher) {
+Target choose_target(WantedBackend wanted, const std::vector<std::string>& launcher) {
   std::string why = "as asked";
-  if (wanted != "sim") {
-    const Hardware gpu = probe_through(launcher, "gpu");
+  if (wanted != Backend::sim) {
+    const Hardware gpu = probe_through(launcher, Backend::gpu);
     if (gpu.machine) {
       fmt::print(stderr, "Using the GPU: {}.\n", gpu.machine->name);
       if (!gpu.busy.empty()) {
         fmt::print(stderr, "warning: the GPU is busy, which may spoil timings: {}\n", gpu.busy);
       }
-      return {"gpu", gpu};
+      return {Backend::gpu, gpu};
     }
-    if (wanted == "gpu") throw Error("cannot use a GPU: " + gpu.obstacle);
+    if (wanted == Backend::gpu) throw Error("cannot use a GPU: " + gpu.obstacle);
     why = "because " + gpu.obstacle;
   }
-  const Hardware simulator = probe_through(launcher, "sim");
+  const Hardware simulator = probe_through(launcher, Backend::sim);
   if (!simulator.machine)
     throw Error("cannot use the simulator " + why + ": " + simulator.obstacle);
   fmt::print(stderr, "Using the simulator, {}.\n", why);
-  return {"sim", simulator};
+  return {Backend::sim, simulator};
 }
 
 std::vector<std::string> read_launcher(const std::string& command) {
@@ -75,24 +75,24 @@ std::vector<std::string> read_launcher(const std::string& command) {
   return launcher;
 }
 
-int launch_step(const Bench& bench, const std::vector<std::string>& words) {
-  Command command = step_through(bench.hardware.launcher, words);
+int launch_step(const BuildConfig& config, const std::vector<std::string>& words) {
+  Command command = step_through(config.hardware.launcher, words);
   command.on_out = to_stdout;
   const Outcome outcome = run(command);
   return outcome.end == Outcome::End::exited ? outcome.code : static_cast<int>(Exit::failed);
 }
 
-Bench on_this_node(Bench bench) {
-  Hardware here = probe(bench.backend);
-  const Machine& wanted = bench.hardware.machine.value();
+BuildConfig on_this_node(BuildConfig config) {
+  Hardware here = probe(config.backend);
+  const Machine& wanted = config.hardware.machine.value();
   if (!here.machine || here.machine->name != wanted.name) {
     throw Error("the launcher first gave us " + wanted.name + ", but now " +
                 (here.machine ? here.machine->name : here.obstacle) +
                 "; make it ask for one model of GPU");
   }
   here.machine->id = wanted.id;
-  bench.hardware = here;
-  return bench;
+  config.hardware = here;
+  return config;
 }
 
 }  // namespace workbook

@@ -12,10 +12,10 @@
 namespace workbook {
 
 /// One course, configured for one back end.
-struct Bench {
+struct BuildConfig {
   fs::path build;
   fs::path course;
-  std::string backend;
+  Backend backend;
   Hardware hardware;
   std::vector<std::string> course_flags;
   std::vector<std::string> nvcc_flags;  ///< Those that shape the code; a record lists them.
@@ -29,20 +29,20 @@ struct Bench {
   fs::path inspection(const LessonName& lesson) const { return folder(lesson) / "inspection"; }
 
   /// Exists from when `regenerate` takes the lesson on until its record is in figures/.
-  fs::path promise(const LessonName& lesson) const { return folder(lesson) / "to-record"; }
+  fs::path pending_marker(const LessonName& lesson) const { return folder(lesson) / "to-record"; }
 
-  /// The bench must have a machine.
+  /// There must be a machine.
   LocalRecords records() const {
     return {hardware.machine->id, build / "captures", build / "failures"};
   }
 };
 
-Bench open_bench(const fs::path& build);
+BuildConfig load_build_config(const fs::path& build);
 
 /// Why this back end cannot even compile the lesson; empty if it can.
-std::string why_not_compile(const Bench& bench, const Lesson& lesson);
+std::string why_not_compile(const BuildConfig& config, const Lesson& lesson);
 
 /// Why the lesson cannot run here; empty if it can.
-std::string why_not_run(const Bench& bench, const Lesson& lesson);
+std::string why_not_run(const BuildConfig& config, const Lesson& lesson);
 
 }  // namespace workbook
