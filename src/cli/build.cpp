@@ -8,20 +8,20 @@
 
 namespace workbook {
 
-Exit build_command(const Arguments& arguments) {
-  const Course course = open_course(arguments.course);
+Exit build_command(const Invocation& invocation, const BuildOptions& options) {
+  const Course course = open_course(invocation.course);
   const std::vector<Lesson> lessons = load_lessons(course);
   Exit exit = Exit::ok;
   std::optional<LocalRecords> local;
-  if (!arguments.recorded) {
-    Engine engine(course, choose_target(wanted_backend(arguments.backend)));
+  if (!options.source.recorded) {
+    Engine engine(course, choose_target(options.source.backend));
     exit = engine.run_lessons(course.lessons, "capture");
     local = engine.config().records();
   }
   exit = std::max(
       exit, write_site(course, lessons, local ? &*local : nullptr,
-                       {.solutions = !arguments.no_solutions, .examples = !arguments.recorded}));
-  if (!arguments.strict) return exit;
+                       {.solutions = !options.no_solutions, .examples = !options.source.recorded}));
+  if (!options.strict) return exit;
   for (const Shortfall& shortfall : find_shortfalls(course, lessons)) {
     to_stderr(error_at(shortfall.place, shortfall.message) + '\n');
     exit = std::max(exit, Exit::failed);

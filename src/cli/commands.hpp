@@ -1,4 +1,5 @@
-// One function for each command. main.cpp alone knows the option parser, which is slow to compile.
+// One function for each command, with a type that holds just its options. main.cpp alone knows the
+// option parser, which is slow to compile.
 #pragma once
 
 #include <cstdint>
@@ -7,61 +8,149 @@
 #include <vector>
 
 #include "driver/regenerate.hpp"
+#include "support/backend.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace workbook {
 
-struct Arguments {
+/// What stands before the command's name.
+struct Invocation {
   fs::path course;
-  std::string invocation;  ///< What was typed before the command, for suggesting the next one.
-  std::string backend = "auto";
-  bool recorded = false;
-  bool strict = false;
-  bool json = false;
-  bool all = false;
-  bool profile = false;
-  bool verbose = false;
-  bool threads = false;
-  bool exercise = false;
-  bool no_solutions = false;
-  unsigned jobs = 0;  ///< 0 is one for each core.
-  std::optional<std::uint64_t> seed;
-  int port = 8000;
-  Recording recording;
-  std::string title;
-  std::string assignment;
-  std::string student;
-  std::string output;
-  std::optional<int> last_chapter;
-  std::string target;              ///< An id, a file or folder, or the name of a step.
-  std::vector<std::string> words;  ///< Lesson ids, or what is passed on to a program.
+  std::string as_typed;  ///< For suggesting the next command.
 };
 
-Exit build_command(const Arguments& arguments);
-Exit compare_command(const Arguments& arguments);
-Exit export_command(const Arguments& arguments);
-Exit grade_command(const Arguments& arguments);
-Exit init_command(const Arguments& arguments);
-Exit new_command(const Arguments& arguments);
-Exit prune_command(const Arguments& arguments);
-Exit regenerate_command(const Arguments& arguments);
-Exit run_command(const Arguments& arguments);
-Exit serve_command(const Arguments& arguments);
-Exit status_command(const Arguments& arguments);
-Exit test_command(const Arguments& arguments);
+/// Where a site's results come from.
+struct SourceOptions {
+  bool recorded = false;
+  WantedBackend backend;
+};
 
-Exit exercise_check_command(const Arguments& arguments);
-Exit exercise_hint_command(const Arguments& arguments);
-Exit exercise_list_command(const Arguments& arguments);
-Exit exercise_pack_command(const Arguments& arguments);
-Exit exercise_reset_command(const Arguments& arguments);
-Exit exercise_solution_command(const Arguments& arguments);
-Exit exercise_start_command(const Arguments& arguments);
-Exit exercise_verify_command(const Arguments& arguments);
-Exit exercise_watch_command(const Arguments& arguments);
+/// How answers to exercises are run.
+struct JudgingOptions {
+  std::optional<std::uint64_t> seed;
+  WantedBackend backend;
+};
 
-/// What CMake's rules call. Returns an exit code.
-int step_command(const Arguments& arguments);
+struct BuildOptions {
+  SourceOptions source;
+  bool strict = false;
+  bool no_solutions = false;
+};
+Exit build_command(const Invocation& invocation, const BuildOptions& options);
+
+struct CompareOptions {
+  std::vector<std::string> machines;
+  bool json = false;
+};
+Exit compare_command(const Invocation& invocation, const CompareOptions& options);
+
+struct ExportOptions {
+  std::string folder;
+  std::optional<int> last_chapter;
+};
+Exit export_command(const Invocation& invocation, const ExportOptions& options);
+
+struct GradeOptions {
+  std::string folder;
+  std::string assignment;
+  std::string output;
+  unsigned jobs = 0;  ///< 0 is one for each core.
+  JudgingOptions judging;
+};
+Exit grade_command(const Invocation& invocation, const GradeOptions& options);
+
+struct InitOptions {
+  std::string folder;
+  std::string title;
+};
+Exit init_command(const Invocation& invocation, const InitOptions& options);
+
+struct NewOptions {
+  std::string id;
+  std::string title;
+  bool exercise = false;
+};
+Exit new_command(const Invocation& invocation, const NewOptions& options);
+
+struct PruneOptions {};
+Exit prune_command(const Invocation& invocation, const PruneOptions& options);
+
+struct RegenerateOptions {
+  std::vector<std::string> ids;
+  bool all = false;
+  WantedBackend backend;
+  Recording recording;
+};
+Exit regenerate_command(const Invocation& invocation, const RegenerateOptions& options);
+
+struct RunOptions {
+  std::string lesson;  ///< An id or a file.
+  std::vector<std::string> program_arguments;
+  bool profile = false;
+  WantedBackend backend;
+};
+Exit run_command(const Invocation& invocation, const RunOptions& options);
+
+struct ServeOptions {
+  SourceOptions source;
+  int port = 8000;
+};
+Exit serve_command(const Invocation& invocation, const ServeOptions& options);
+
+struct StatusOptions {
+  bool json = false;
+};
+Exit status_command(const Invocation& invocation, const StatusOptions& options);
+
+struct TestOptions {
+  std::vector<std::string> ctest_arguments;
+  WantedBackend backend;
+};
+Exit test_command(const Invocation& invocation, const TestOptions& options);
+
+/// For the commands that take an exercise and nothing else.
+struct ExerciseOptions {
+  std::string id;  ///< Empty to let the command choose.
+};
+Exit exercise_hint_command(const Invocation& invocation, const ExerciseOptions& options);
+Exit exercise_reset_command(const Invocation& invocation, const ExerciseOptions& options);
+Exit exercise_solution_command(const Invocation& invocation, const ExerciseOptions& options);
+Exit exercise_start_command(const Invocation& invocation, const ExerciseOptions& options);
+
+struct ExerciseCheckOptions {
+  std::string id;
+  bool threads = false;
+  JudgingOptions judging;
+};
+Exit exercise_check_command(const Invocation& invocation, const ExerciseCheckOptions& options);
+Exit exercise_watch_command(const Invocation& invocation, const ExerciseCheckOptions& options);
+
+struct ExerciseListOptions {
+  std::string assignment;
+  bool json = false;
+};
+Exit exercise_list_command(const Invocation& invocation, const ExerciseListOptions& options);
+
+struct ExercisePackOptions {
+  std::string assignment;
+  std::string student;
+};
+Exit exercise_pack_command(const Invocation& invocation, const ExercisePackOptions& options);
+
+struct ExerciseVerifyOptions {
+  std::vector<std::string> ids;
+  bool verbose = false;
+  unsigned jobs = 0;  ///< 0 is one for each core.
+  JudgingOptions judging;
+};
+Exit exercise_verify_command(const Invocation& invocation, const ExerciseVerifyOptions& options);
+
+/// What CMake's rules call. It returns any exit code, because CTest has one for a skipped test.
+struct StepOptions {
+  std::string name;
+  std::vector<std::string> operands;
+};
+int step_command(const Invocation& invocation, const StepOptions& options);
 
 }  // namespace workbook

@@ -51,23 +51,23 @@ void print_differences(const LessonName& lesson, const std::vector<Change>& diff
 
 }  // namespace
 
-Exit compare_command(const Arguments& arguments) {
-  const Course course = open_course(arguments.course);
-  const std::string a = find_machine(course.root / "figures", arguments.words.at(0));
-  const std::string b = find_machine(course.root / "figures", arguments.words.at(1));
+Exit compare_command(const Invocation& invocation, const CompareOptions& options) {
+  const Course course = open_course(invocation.course);
+  const std::string a = find_machine(course.root / "figures", options.machines.at(0));
+  const std::string b = find_machine(course.root / "figures", options.machines.at(1));
   Json entries = Json::array();
   for (const Lesson& lesson : load_lessons(course)) {
     const std::vector<Run> runs = gather_runs(course, lesson, nullptr);
     const std::vector<Change> found = compare_runs(lesson, run_on(runs, a), run_on(runs, b));
     for (const Change& difference : found) entries.push_back(json_entry(lesson.name, difference));
-    if (!arguments.json) print_differences(lesson.name, found);
+    if (!options.json) print_differences(lesson.name, found);
   }
   const auto changed = [&](const char* kind) {
     return std::count_if(entries.begin(), entries.end(), [&](const Json& entry) {
       return entry["kind"] == kind && entry["difference"] == "change";
     });
   };
-  if (arguments.json) {
+  if (options.json) {
     fmt::print("{}", to_text(entries));
   } else {
     fmt::print(

@@ -6,14 +6,14 @@
 
 namespace workbook {
 
-Exit exercise_check_command(const Arguments& arguments) {
-  const Course course = open_course(arguments.course);
-  Tutor tutor(course, arguments.invocation);
-  const Exercise& exercise = tutor.choose(arguments.target);
+Exit exercise_check_command(const Invocation& invocation, const ExerciseCheckOptions& options) {
+  const Course course = open_course(invocation.course);
+  Tutor tutor(course, invocation.as_typed);
+  const Exercise& exercise = tutor.choose(options.id);
   const std::string& id = exercise.name.id;
   const CheckReport report =
-      tutor.check(exercise, exercise_toolchain(course, wanted_backend(arguments.backend)),
-                  {arguments.seed, arguments.threads});
+      tutor.check(exercise, exercise_toolchain(course, options.judging.backend),
+                  {options.judging.seed, options.threads});
   fmt::print("{}", report.text);
   if (report.exit == Exit::failed && !exercise.hints.empty()) {
     fmt::print("For a hint: {}\n", tutor.command("hint " + id));

@@ -5,9 +5,9 @@
 
 namespace workbook {
 
-Exit exercise_hint_command(const Arguments& arguments) {
-  Tutor tutor(open_course(arguments.course), arguments.invocation);
-  fmt::print("{}", tutor.hint(tutor.choose(arguments.target)));
+Exit exercise_hint_command(const Invocation& invocation, const ExerciseOptions& options) {
+  Tutor tutor(open_course(invocation.course), invocation.as_typed);
+  fmt::print("{}", tutor.hint(tutor.choose(options.id)));
   return Exit::ok;
 }
 

@@ -54,21 +54,21 @@ void print_exercises(const Tutor& tutor, const std::vector<Exercise>& exercises,
 
 }  // namespace
 
-Exit exercise_list_command(const Arguments& arguments) {
-  const Course course = open_course(arguments.course);
-  if (arguments.assignment.empty() && list_exercises(course).empty()) {
-    fmt::print("{}\n", arguments.json ? "[]" : "This course has no exercises.");
+Exit exercise_list_command(const Invocation& invocation, const ExerciseListOptions& options) {
+  const Course course = open_course(invocation.course);
+  if (options.assignment.empty() && list_exercises(course).empty()) {
+    fmt::print("{}\n", options.json ? "[]" : "This course has no exercises.");
     return Exit::ok;
   }
-  const Tutor tutor(course, arguments.invocation);
+  const Tutor tutor(course, invocation.as_typed);
   Assignment assignment;
   std::vector<Exercise> exercises = tutor.exercises();
-  if (!arguments.assignment.empty()) {
-    assignment = load_assignment(course, arguments.assignment);
+  if (!options.assignment.empty()) {
+    assignment = load_assignment(course, options.assignment);
     exercises.clear();
     for (const auto& item : assignment.items) exercises.push_back(tutor.choose(item.exercise.id));
   }
-  (arguments.json ? print_exercises_as_json : print_exercises)(tutor, exercises, assignment);
+  (options.json ? print_exercises_as_json : print_exercises)(tutor, exercises, assignment);
   return Exit::ok;
 }
 

@@ -20,13 +20,13 @@ std::string login_name() {
 
 }  // namespace
 
-Exit exercise_pack_command(const Arguments& arguments) {
-  const Course course = open_course(arguments.course);
-  const Tutor tutor(course, arguments.invocation);
+Exit exercise_pack_command(const Invocation& invocation, const ExercisePackOptions& options) {
+  const Course course = open_course(invocation.course);
+  const Tutor tutor(course, invocation.as_typed);
   const Workspace& workspace = tutor.workspace();
   Assignment assignment{"submission", {}};
-  if (!arguments.assignment.empty()) {
-    assignment = load_assignment(course, arguments.assignment);
+  if (!options.assignment.empty()) {
+    assignment = load_assignment(course, options.assignment);
   } else {
     for (const Exercise& exercise : tutor.exercises()) {
       if (workspace.has(exercise.name)) assignment.items.push_back({exercise.name});
@@ -44,7 +44,7 @@ Exit exercise_pack_command(const Arguments& arguments) {
   }
   if (answers.empty()) throw Error("nothing to pack. Begin with: " + tutor.command("start"));
 
-  const std::string given = as_one_line(arguments.student);
+  const std::string given = as_one_line(options.student);
   const std::string student = given.empty() ? login_name() : given;
   const std::string stem = join(split(assignment.name + " " + student, " ./\\:*?\"<>|"), "-");
   const fs::path file = workspace.folder() / (stem + ".json");

@@ -21,9 +21,9 @@ bool wants_it_spoiled(const Exercise& exercise) {
 
 }  // namespace
 
-Exit exercise_solution_command(const Arguments& arguments) {
-  const Tutor tutor(open_course(arguments.course), arguments.invocation);
-  const Exercise& exercise = tutor.choose(arguments.target);
+Exit exercise_solution_command(const Invocation& invocation, const ExerciseOptions& options) {
+  const Tutor tutor(open_course(invocation.course), invocation.as_typed);
+  const Exercise& exercise = tutor.choose(options.id);
   const std::string for_a_hint = "For a hint: " + tutor.command("hint " + exercise.name.id);
   if (exercise.solution.empty()) {
     throw Error("this copy of the course has no solution to " + exercise.name.id + ". " +

@@ -5,9 +5,9 @@
 
 namespace workbook {
 
-Exit exercise_start_command(const Arguments& arguments) {
-  Tutor tutor(open_course(arguments.course), arguments.invocation);
-  const Exercise* const exercise = tutor.choose_next(arguments.target);
+Exit exercise_start_command(const Invocation& invocation, const ExerciseOptions& options) {
+  Tutor tutor(open_course(invocation.course), invocation.as_typed);
+  const Exercise* const exercise = tutor.choose_next(options.id);
   if (exercise == nullptr) {
     fmt::print("{}", tutor.describe_progress(tutor.exercises()));
     return Exit::ok;

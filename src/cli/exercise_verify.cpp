@@ -4,12 +4,12 @@
 
 namespace workbook {
 
-Exit exercise_verify_command(const Arguments& arguments) {
-  const Course course = open_course(arguments.course);
+Exit exercise_verify_command(const Invocation& invocation, const ExerciseVerifyOptions& options) {
+  const Course course = open_course(invocation.course);
   return verify_exercises(
-      course, select_exercises(course, arguments.words),
-      exercise_toolchain(course, wanted_backend(arguments.backend)),
-      {arguments.seed.value_or(fresh_seed()), arguments.verbose, arguments.jobs});
+      course, select_exercises(course, options.ids),
+      exercise_toolchain(course, options.judging.backend),
+      {options.judging.seed.value_or(fresh_seed()), options.verbose, options.jobs});
 }
 
 }  // namespace workbook

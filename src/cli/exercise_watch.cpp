@@ -6,15 +6,15 @@
 
 namespace workbook {
 
-Exit exercise_watch_command(const Arguments& arguments) {
-  const Course course = open_course(arguments.course);
-  Tutor tutor(course, arguments.invocation);
-  const Exercise* const first = tutor.choose_next(arguments.target);
+Exit exercise_watch_command(const Invocation& invocation, const ExerciseCheckOptions& options) {
+  const Course course = open_course(invocation.course);
+  Tutor tutor(course, invocation.as_typed);
+  const Exercise* const first = tutor.choose_next(options.id);
   if (first == nullptr) {
     fmt::print("{}", tutor.describe_progress(tutor.exercises()));
   } else {
-    watch_exercises(tutor, *first, exercise_toolchain(course, wanted_backend(arguments.backend)),
-                    {arguments.seed, arguments.threads});
+    watch_exercises(tutor, *first, exercise_toolchain(course, options.judging.backend),
+                    {options.judging.seed, options.threads});
   }
   return Exit::ok;
 }

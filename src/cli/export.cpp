@@ -5,12 +5,12 @@
 
 namespace workbook {
 
-Exit export_command(const Arguments& arguments) {
-  const Course course = open_course(arguments.course);
-  const CourseFiles files = make_students_copy(course, arguments.last_chapter);
-  write_students_copy(course, files, arguments.target);
-  const Course copy = open_course(arguments.target);
-  fmt::print("{} has no solutions. Chapters: {}, lessons: {}, exercises: {}.\n", arguments.target,
+Exit export_command(const Invocation& invocation, const ExportOptions& options) {
+  const Course course = open_course(invocation.course);
+  const CourseFiles files = make_students_copy(course, options.last_chapter);
+  write_students_copy(course, files, options.folder);
+  const Course copy = open_course(options.folder);
+  fmt::print("{} has no solutions. Chapters: {}, lessons: {}, exercises: {}.\n", options.folder,
              copy.chapters.size(), copy.lessons.size(), list_exercises(copy).size());
   return Exit::ok;
 }

@@ -5,9 +5,9 @@
 
 namespace workbook {
 
-Exit init_command(const Arguments& arguments) {
-  start_course(arguments.target, arguments.title);
-  fmt::print("Made a course in {}. `workbook build` there writes its site.\n", arguments.target);
+Exit init_command(const Invocation& /*invocation*/, const InitOptions& options) {
+  start_course(options.folder, options.title);
+  fmt::print("Made a course in {}. `workbook build` there writes its site.\n", options.folder);
   return Exit::ok;
 }
 

@@ -5,11 +5,11 @@
 
 namespace workbook {
 
-Exit new_command(const Arguments& arguments) {
-  const Course course = open_course(arguments.course);
-  fmt::print("Made {}\n", arguments.exercise
-                              ? start_exercise(course, arguments.target, arguments.title).path()
-                              : start_lesson(course, arguments.target, arguments.title).path());
+Exit new_command(const Invocation& invocation, const NewOptions& options) {
+  const Course course = open_course(invocation.course);
+  fmt::print("Made {}\n", options.exercise
+                              ? start_exercise(course, options.id, options.title).path()
+                              : start_lesson(course, options.id, options.title).path());
   return Exit::ok;
 }
 

@@ -6,8 +6,8 @@
 
 namespace workbook {
 
-Exit prune_command(const Arguments& arguments) {
-  const Course course = open_course(arguments.course);
+Exit prune_command(const Invocation& invocation, const PruneOptions& /*options*/) {
+  const Course course = open_course(invocation.course);
   const std::vector<Shortfall> orphans = find_orphans(course);
   for (const Shortfall& orphan : orphans) {
     remove_record(course.root / orphan.place.file);

@@ -4,9 +4,9 @@
 
 namespace workbook {
 
-Exit regenerate_command(const Arguments& arguments) {
-  return regenerate(open_course(arguments.course), arguments.words, arguments.all,
-                    wanted_backend(arguments.backend), arguments.recording);
+Exit regenerate_command(const Invocation& invocation, const RegenerateOptions& options) {
+  return regenerate(open_course(invocation.course), options.ids, options.all, options.backend,
+                    options.recording);
 }
 
 }  // namespace workbook

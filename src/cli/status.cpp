@@ -48,10 +48,10 @@ void print_text(const Course& course, const std::vector<Shortfall>& shortfalls) 
 
 }  // namespace
 
-Exit status_command(const Arguments& arguments) {
-  const Course course = open_course(arguments.course);
+Exit status_command(const Invocation& invocation, const StatusOptions& options) {
+  const Course course = open_course(invocation.course);
   const std::vector<Shortfall> shortfalls = find_shortfalls(course, load_lessons(course));
-  arguments.json ? print_json(shortfalls) : print_text(course, shortfalls);
+  options.json ? print_json(shortfalls) : print_text(course, shortfalls);
   return shortfalls.empty() ? Exit::ok : Exit::failed;
 }
 

@@ -39,9 +39,9 @@ int run_step(const std::string& step, const BuildConfig& config, const LessonNam
 
 /// `step list COURSE`, `step describe BACKEND`, `step probe BUILD BACKEND`, `step site BUILD`, or
 /// `step NAME BUILD CHAPTER STEM`, to which a step on a compute node adds `launched`.
-int step_command(const Arguments& arguments) {
-  const std::string& step = arguments.target;
-  const std::vector<std::string>& operands = arguments.words;
+int step_command(const Invocation& /*invocation*/, const StepOptions& options) {
+  const std::string& step = options.name;
+  const std::vector<std::string>& operands = options.operands;
   const auto lesson = [&] { return name_lesson(operands.at(1), operands.at(2)); };
   const auto backend = [&](std::size_t at) { return parse_backend(operands.at(at)).value(); };
   const auto config = [&] { return load_build_config(operands.at(0)); };

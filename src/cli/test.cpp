@@ -3,9 +3,8 @@
 
 namespace workbook {
 
-Exit test_command(const Arguments& arguments) {
-  return run_test_suites(open_course(arguments.course), wanted_backend(arguments.backend),
-                         arguments.words);
+Exit test_command(const Invocation& invocation, const TestOptions& options) {
+  return run_test_suites(open_course(invocation.course), options.backend, options.ctest_arguments);
 }
 
 }  // namespace workbook
