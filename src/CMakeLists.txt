@@ -16,7 +16,7 @@ target_include_directories(workbook_support PUBLIC .)
 target_include_directories(workbook_support SYSTEM PRIVATE "${WORKBOOK_XXHASH_INCLUDE_DIR}")
 # The program waits for compilers and Sphinx, so the time to build it matters more than its speed.
 target_compile_options(workbook_support PUBLIC "$<$<CONFIG:>:-Og>")
-workbook_add_layer(literate workbook_support)
+workbook_add_layer(literate workbook_support workbook_messages)
 target_include_directories(workbook_literate PRIVATE lesson)
 workbook_add_layer(record workbook_literate)
 workbook_add_layer(capture workbook_record ${CMAKE_DL_LIBS})

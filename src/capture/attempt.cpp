@@ -21,8 +21,8 @@ std::string today() {
   return date.data();
 }
 
-std::string report_name(const std::string& kind) {
-  return to_name(kind) + "_report";
+std::string report_name(FindingKind kind) {
+  return to_name(name_of(kind)) + "_report";
 }
 
 }  // namespace

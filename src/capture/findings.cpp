@@ -19,25 +19,24 @@ std::vector<Place> places_in(std::string_view text, const Lesson& lesson) {
   return places;
 }
 
-/// Empty for the log's own remarks, such as its summary.
-std::string sanitizer_kind(std::string_view report) {
+/// Nothing for the log's own remarks, such as its summary.
+std::optional<FindingKind> sanitizer_kind(std::string_view report) {
   const std::string_view headline = report.substr(0, report.find('\n'));
-  if (has(headline, "Race reported") || has(headline, "hazard detected")) return "race";
-  if (has(report, "Uninitialized")) return "uninitialized-read";
-  if (has(headline, "Barrier error")) return "barrier-divergence";
-  if (has(report, "misaligned") || has(headline, "Misaligned")) return "misaligned";
+  if (has(headline, "Race reported") || has(headline, "hazard detected")) return FindingKind::race;
+  if (has(report, "Uninitialized")) return FindingKind::uninitialized_read;
+  if (has(headline, "Barrier error")) return FindingKind::barrier_divergence;
+  if (has(report, "misaligned") || has(headline, "Misaligned")) return FindingKind::misaligned;
   if (has(headline, "Invalid __") || has(report, "out of bounds") ||
       has(headline, "Out-of-range")) {
-    return "out-of-bounds";
+    return FindingKind::out_of_bounds;
   }
-  return "";
+  return std::nullopt;
 }
 
 /// One mistake may draw several messages, so a mark excuses all of its kind at its statement.
 bool is_excused_by(const Finding& finding, const Expectation& mark) {
-  // To compute-sanitizer, a host or freed pointer is one more address outside every allocation.
-  const bool same_kind = finding.kind == mark.kind || (mark.kind == "invalid-pointer" &&
-                                                       has(finding.text, "Invalid __global__"));
+  const bool same_kind = finding.kind == mark.kind || (mark.kind == FindingKind::invalid_pointer &&
+                                                       finding.may_be_invalid_pointer);
   const auto is_marked = [&](const Place& place) {
     return place.file == mark.file && place.line >= mark.first_line && place.line <= mark.line;
   };
@@ -53,8 +52,9 @@ std::vector<Finding> read_compiler_log(std::string_view log, const Lesson& lesso
         {line.find(": error"), line.find(": fatal error"), line.find(": catastrophic error")});
     const std::size_t severity = std::min(error, line.find(": warning"));
     if (severity == std::string::npos || line.starts_with(' ')) continue;
-    findings.push_back({severity == error ? "compile-error" : "compile-warning", line,
-                        places_in(line.substr(0, severity), lesson)});
+    findings.push_back(
+        {severity == error ? FindingKind::compile_error : FindingKind::compile_warning, line,
+         places_in(line.substr(0, severity), lesson)});
   }
   return findings;
 }
@@ -69,11 +69,16 @@ std::vector<Finding> read_sanitizer_log(std::string_view log, const Lesson& less
   }
   std::vector<Finding> findings;
   for (const std::string& report : reports) {
-    const Finding finding{sanitizer_kind(report), report, places_in(report, lesson)};
+    const std::optional<FindingKind> kind = sanitizer_kind(report);
+    if (!kind) continue;
+    const Finding finding{.kind = *kind,
+                          .text = report,
+                          .places = places_in(report, lesson),
+                          .may_be_invalid_pointer = has(report, "Invalid __global__")};
     const bool is_new = std::none_of(findings.begin(), findings.end(), [&](const Finding& other) {
       return other.kind == finding.kind && other.places == finding.places;
     });
-    if (!finding.kind.empty() && is_new) findings.push_back(finding);
+    if (is_new) findings.push_back(finding);
   }
   return findings;
 }
@@ -83,7 +88,11 @@ std::vector<Finding> read_simulator_log(std::string_view log) {
   for (const std::string& line : split_lines(clean_output(log))) {
     const Json json = Json::parse(line, nullptr, false);
     if (!json.is_object()) continue;  // The program was stopped while it wrote this line.
-    Finding finding{json.at("kind"), json.at("text"), {{json.at("file"), json.at("line")}}};
+    Finding finding{
+        .kind = messages::finding_kind_named(json.at("kind").get<std::string>()).value(),
+        .text = json.at("text"),
+        .places = {{json.at("file"), json.at("line")}},
+        .is_worded_as_ours = true};
     if (json.contains("other_file")) {
       finding.places.push_back({json.at("other_file"), json.at("other_line")});
     }
@@ -120,9 +129,8 @@ std::vector<std::string> unexpected_findings(const std::vector<Finding>& finding
     if (is_expected(finding, marks)) continue;
     const Place place = finding.places.empty() ? Place{lesson.name.path()} : finding.places[0];
     const std::string text(trim(finding.text));
-    const bool reads_as_ours = text.starts_with(error_at(place, finding.kind));
-    messages.push_back(
-        reads_as_ours ? text : error_at(place, finding.kind + ": " + tool + " reports:\n" + text));
+    const std::string opening = std::string(name_of(finding.kind)) + ": " + tool + " reports:\n";
+    messages.push_back(finding.is_worded_as_ours ? text : error_at(place, opening + text));
   }
   return messages;
 }
@@ -137,8 +145,9 @@ std::vector<std::string> unmet_expectations(const std::vector<Finding>& findings
     };
     if (std::any_of(findings.begin(), findings.end(), meets_it)) continue;
     const std::string saying = mark.text.empty() ? "" : " saying \"" + mark.text + "\"";
-    messages.push_back(error_at({mark.file, mark.line}, "this line expects " + mark.kind + saying +
-                                                            ", but " + tool + " reported none"));
+    messages.push_back(
+        error_at({mark.file, mark.line}, "this line expects " + std::string(name_of(mark.kind)) +
+                                             saying + ", but " + tool + " reported none"));
   }
   return messages;
 }

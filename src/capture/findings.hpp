@@ -1,5 +1,6 @@
 // The compiler, compute-sanitizer and the simulator all report faults. Here their reports take one
-// shape, and are held against the lesson's `// expect:` marks in one way.
+// shape, and are held against the lesson's `// expect:` marks in one way. Only the reader of a tool's
+// log looks at its words; after that, just a mark that quotes some does.
 #pragma once
 
 #include <string>
@@ -12,9 +13,13 @@
 namespace workbook {
 
 struct Finding {
-  std::string kind;  ///< As in an `// expect:` mark.
+  FindingKind kind;
   std::string text;  ///< In the tool's own words.
   std::vector<Place> places;
+  bool is_worded_as_ours = false;  ///< The text begins `file:line: error: KIND`.
+
+  /// To compute-sanitizer, a host or freed pointer is one more address outside every allocation.
+  bool may_be_invalid_pointer = false;
 };
 
 /// nvcc's errors and warnings about the lesson's sources.

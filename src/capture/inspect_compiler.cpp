@@ -100,7 +100,7 @@ void consult_compiler(Attempt& attempt) {
   // Warnings that no mark expects are the ordinary compile's business.
   std::vector<Finding> findings = read_compiler_log(messages, lesson);
   std::erase_if(findings, [&](const Finding& finding) {
-    return finding.kind == "compile-warning" && !is_expected(finding, marks);
+    return finding.kind == FindingKind::compile_warning && !is_expected(finding, marks);
   });
   attempt.fail(unexpected_findings(findings, marks, "nvcc", lesson));
   attempt.fail(unmet_expectations(findings, marks, "nvcc"));

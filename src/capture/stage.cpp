@@ -8,8 +8,6 @@
 namespace workbook {
 namespace {
 
-constexpr std::string_view name_directive = "#line 1 ";
-
 std::string for_depfile(const fs::path& path) {
   return replace_all(replace_all(replace_all(path.native(), " ", "\\ "), "#", "\\#"), "$", "$$");
 }
@@ -44,11 +42,6 @@ void add_headers(const Source& source, const fs::path& folder, const fs::path& h
 }
 
 }  // namespace
-
-std::string under_name(const std::string& path, const std::string& text) {
-  const std::string quoted = replace_all(replace_all(path, "\\", "\\\\"), "\"", "\\\"");
-  return std::string(name_directive) + '"' + replace_all(quoted, "\n", " ") + "\"\n" + text;
-}
 
 void stage_lesson(const BuildConfig& config, const LessonName& name) {
   // A file that was looked for in vain may appear later, which changes the time of its folder.

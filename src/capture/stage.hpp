@@ -12,9 +12,6 @@ void stage_lesson(const BuildConfig& config, const LessonName& name);
 /// The lesson as it was compiled.
 Lesson load_staged(const BuildConfig& config, const LessonName& name);
 
-/// `text` under a directive that makes compilers call it `path`.
-std::string under_name(const std::string& path, const std::string& text);
-
 /// Copies any CUDA file to `folder`/main.cu, and its own headers below `folder`, all normalised.
 /// Returns the folder in which the compiler should look for those.
 fs::path stage_file(const fs::path& file, const fs::path& folder);

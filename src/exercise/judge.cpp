@@ -86,7 +86,7 @@ CaseResult judge_case(const TestCase& test, const Observation& seen) {
   result.name = test.name;
   result.printed = seen.printed;
   for (const Finding& finding : seen.findings) {
-    result.faults.push_back({finding.kind, std::string(trim(finding.text))});
+    result.faults.push_back({std::string(name_of(finding.kind)), std::string(trim(finding.text))});
     result.printed = replace_all(result.printed, finding.text, "");
   }
   if (seen.bad_end) {

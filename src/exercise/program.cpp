@@ -77,11 +77,11 @@ std::string for_a_student(const fs::path& harness, const std::string& messages) 
   return shorter.append(text);
 }
 
-std::vector<Finding> findings_in(const std::string& log) {
+std::optional<std::vector<Finding>> findings_in(const std::string& log) {
   try {
     return read_simulator_log(log);
   } catch (const std::exception&) {
-    return {{"crash", "The program damaged the simulator's report.\n", {}}};
+    return std::nullopt;
   }
 }
 
@@ -147,9 +147,13 @@ std::vector<Observation> AnswerProgram::observe_together(std::span<const TestCas
   command.environment["WORKBOOK_SIM_STEPS"] = steps_for_a_block;
   const Outcome outcome = run(command);
 
+  const auto findings =
+      findings_in(for_a_student(harness_, left_behind(scratch.path() / "findings")));
+  const std::optional<Fault> bad_end =
+      findings ? bad_end_of(outcome, command, time_limit_)
+               : Fault{"crash", "The program damaged the simulator's report."};
   std::vector<Observation> seen(
-      cases.size(), {simulated_, bad_end_of(outcome, command, time_limit_), std::nullopt,
-                     findings_in(for_a_student(harness_, left_behind(scratch.path() / "findings"))),
+      cases.size(), {simulated_, bad_end, std::nullopt, findings.value_or(std::vector<Finding>()),
                      for_a_student(harness_, clean_output(outcome.out + outcome.err))});
   for (std::size_t i = 0; i < cases.size(); ++i) {
     seen[i].reply = read_reply(left_behind(file("reply", i)), cases[i]);

@@ -80,7 +80,8 @@ std::string fingerprint_of(const Lesson& lesson, const std::vector<std::string>&
   }
   for (const Expectation& mark : lesson.expectations) {
     const std::string backend = mark.backend ? name_of(*mark.backend) : "";
-    add("expect", fmt::format("{} {} {} {}", mark.tokens_before, mark.kind, backend, mark.text));
+    add("expect",
+        fmt::format("{} {} {} {}", mark.tokens_before, name_of(mark.kind), backend, mark.text));
   }
   for (const DataFile& file : lesson.data) add("file " + file.name, hash_of(file.bytes));
   return hash_of(input);

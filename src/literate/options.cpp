@@ -56,12 +56,16 @@ int statement_line(const Source& source, const Comment& comment) {
   return source.tokens[first].line;
 }
 
+std::string names_of_kinds() {
+  std::vector<std::string> names;
+  for (int kind = 0; kind <= static_cast<int>(FindingKind::compile_warning); ++kind) {
+    names.emplace_back(name_of(static_cast<FindingKind>(kind)));
+  }
+  return join(names, ", ");
+}
+
 Expectation read_expectation(const Source& source, const Comment& comment, std::string_view text) {
-  static const std::vector<std::string> kinds{
-      "race",          "uninitialized-read", "out-of-bounds", "invalid-pointer",
-      "misaligned",    "barrier-divergence", "hang",          "unchecked-error",
-      "compile-error", "compile-warning"};
-  Expectation expectation{"",
+  Expectation expectation{{},
                           "",
                           std::nullopt,
                           source.path,
@@ -76,11 +80,12 @@ Expectation read_expectation(const Source& source, const Comment& comment, std::
     expectation.text = text.substr(quote + 1, text.size() - quote - 2);
     text = trim(text.substr(0, quote));
   }
-  expectation.kind = text;
-  if (std::find(kinds.begin(), kinds.end(), text) == kinds.end()) {
+  const std::optional<FindingKind> kind = messages::finding_kind_named(text);
+  if (!kind) {
     throw Error({source.path, comment.line},
-                "cannot expect '" + expectation.kind + "'; the kinds are " + join(kinds, ", "));
+                "cannot expect '" + std::string(text) + "'; the kinds are " + names_of_kinds());
   }
+  expectation.kind = *kind;
   return expectation;
 }
 

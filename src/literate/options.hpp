@@ -8,9 +8,12 @@
 
 #include "literate/cells.hpp"
 #include "literate/source.hpp"
+#include "messages/finding.hpp"
 #include "support/backend.hpp"
 
 namespace workbook {
+
+using messages::FindingKind;
 
 struct Options {
   bool needs_gpu = false;
@@ -27,7 +30,7 @@ Options read_options(const Source& source, const std::vector<Cell>& cells);
 
 /// A fault that the lesson has on purpose, marked `// expect: KIND "text" on gpu`.
 struct Expectation {
-  std::string kind;
+  FindingKind kind{};
   std::string text;                ///< What the message must contain.
   std::optional<Backend> backend;  ///< Empty for both.
   std::string file;
@@ -35,7 +38,9 @@ struct Expectation {
   int line;        ///< Of the mark.
   std::size_t tokens_before;
 
-  bool from_compiler() const { return kind.starts_with("compile-"); }
+  bool from_compiler() const {
+    return kind == FindingKind::compile_error || kind == FindingKind::compile_warning;
+  }
 };
 
 std::vector<Expectation> read_expectations(const Source& source);

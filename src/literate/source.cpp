@@ -30,4 +30,9 @@ void require_include_depth(int depth, const Place& place) {
   if (depth >= 64) throw Error(place, "includes may nest 64 deep at most");
 }
 
+std::string under_name(const std::string& path, const std::string& text) {
+  const std::string quoted = replace_all(replace_all(path, "\\", "\\\\"), "\"", "\\\"");
+  return std::string(name_directive) + '"' + replace_all(quoted, "\n", " ") + "\"\n" + text;
+}
+
 }  // namespace workbook

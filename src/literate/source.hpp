@@ -34,6 +34,12 @@ std::vector<Include> includes_of(const Source& source);
 /// Throws if the `#include` at `place`, in a file that is `depth` includes deep, goes too deep.
 void require_include_depth(int depth, const Place& place);
 
+/// What a text begins with once it is `under_name`.
+constexpr std::string_view name_directive = "#line 1 ";
+
+/// `text` under a directive that makes compilers call it `path`.
+std::string under_name(const std::string& path, const std::string& text);
+
 /// One line of prose, and where it stands in its file.
 struct Line {
   int number;

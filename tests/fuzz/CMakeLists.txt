@@ -8,9 +8,9 @@ add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fno-sanitize-r
                     -fsanitize=fuzzer-no-link,address,undefined)
 add_link_options(-fsanitize=fuzzer,address,undefined)
 
-file(GLOB sources CONFIGURE_DEPENDS "${src}/literate/*.cpp" "${src}/support/*.cpp")
-add_library(parsers STATIC ${sources} "${src}/exercise/catalogue.cpp" "${src}/exercise/edits.cpp"
-                           "${src}/exercise/exercise.cpp")
+file(GLOB sources CONFIGURE_DEPENDS "${src}/exercise/*.cpp" "${src}/literate/*.cpp"
+                                    "${src}/messages/*.cpp" "${src}/support/*.cpp")
+add_library(parsers STATIC ${sources})
 set_target_properties(parsers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(parsers PUBLIC "${src}" PRIVATE "${src}/lesson")
 target_link_libraries(parsers PUBLIC fmt xxhash)

@@ -76,7 +76,9 @@ TEST(Options, AMarkCoversItsWrappedStatement) {
   const auto marks =
       lesson_of("int a;\nint b =\n  a;  // expect: race \"tile\" on sim | hang\n").expectations;
   ASSERT_EQ(marks.size(), 2U);
-  EXPECT_EQ(marks[0].kind + marks[0].text + marks[1].kind, "racetilehang");
+  EXPECT_EQ(marks[0].kind, FindingKind::race);
+  EXPECT_EQ(marks[0].text, "tile");
+  EXPECT_EQ(marks[1].kind, FindingKind::hang);
   EXPECT_EQ(marks[0].backend, Backend::sim);
   EXPECT_EQ(marks[1].backend, std::nullopt);
   EXPECT_EQ(marks[0].first_line, 2);
