@@ -19,12 +19,19 @@ class MockGpu : public ScratchCourse {
   void SetUp() override {
     const Hardware real = probe_gpu();
     if (real.nvcc.empty()) GTEST_SKIP() << "nvcc is not installed";
-    if (!real.sanitizer.empty()) GTEST_SKIP() << "the real compute-sanitizer would be used";
-    const fs::path sanitizer = scratch.path() / "bin/compute-sanitizer";
-    write_file(sanitizer, mock_sanitizer);
-    fs::permissions(sanitizer, fs::perms::owner_all);
-    environment = {{"PATH", sanitizer.parent_path().string() + ":" + std::getenv("PATH")},
+    // The sanitizer beside nvcc comes before any other, so the mock needs a toolkit of its own.
+    add_to_toolkit("compute-sanitizer", mock_sanitizer);
+    environment = {{"CUDACXX", add_to_toolkit("nvcc", "#!/bin/sh\nexec \"$REAL_NVCC\" \"$@\"\n")},
+                   {"REAL_NVCC", real.nvcc},
                    {"LD_LIBRARY_PATH", installation().build / "tests/mock"}};
+  }
+
+ private:
+  fs::path add_to_toolkit(const std::string& name, const std::string& script) const {
+    fs::path program = scratch.path() / "toolkit" / name;
+    write_file(program, script);
+    fs::permissions(program, fs::perms::owner_all);
+    return program;
   }
 };
 

@@ -96,14 +96,28 @@ function(check_output output messages)
   endif()
 endfunction()
 
-# All but `branches`: Nsight Compute counts the jumps of machine code, calls and returns included.
+# Sets `result` to the rows of a kernel,metric,value table, which must have some. The value of
+# `branches` is left out: Nsight Compute counts the jumps of machine code, calls and returns included.
+function(read_counters table source result)
+  string(REGEX REPLACE ",branches,[0-9]+" ",branches" table "${table}")
+  split_lines("${table}" rows)
+  list(REMOVE_ITEM rows "" "kernel,metric,value")
+  if(NOT rows)
+    message(FATAL_ERROR "${source} gives no counters")
+  endif()
+  set(${result} "${rows}" PARENT_SCOPE)
+endfunction()
+
+# The tables must match both ways, so that rows lost from either one are noticed.
 function(check_counters output)
-  file(STRINGS "${FOLDER}/nsight-compute.csv" missing)
-  split_lines("${output}" printed)
-  list(REMOVE_ITEM missing ${printed})
-  list(FILTER missing EXCLUDE REGEX ",branches,")
-  if(missing)
-    message(FATAL_ERROR "The GPU counted ${missing}, but the simulator:\n${output}")
+  file(READ "${FOLDER}/nsight-compute.csv" table)
+  read_counters("${table}" nsight-compute.csv measured)
+  read_counters("${output}" "The program" simulated)
+  set(only_measured ${measured})
+  list(REMOVE_ITEM only_measured ${simulated})
+  list(REMOVE_ITEM simulated ${measured})
+  if(only_measured OR simulated)
+    message(FATAL_ERROR "Only the GPU counted: ${only_measured}\nOnly the simulator counted: ${simulated}")
   endif()
 endfunction()
 
