@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/needs.hpp"
 #include "driver/installation.hpp"
 #include "support/text.hpp"
 
@@ -173,6 +174,7 @@ class CommandLine {
   CommandLine() {
     app_.require_subcommand(1)->fallthrough();
     app_.add_option("-C", course_, "The course: a folder with chapters/")->type_name("COURSE_DIR");
+    app_.add_flag("--needs")->group("");  // The launcher's question: see needs.hpp.
     add(app_, "build", build_command, "Run every lesson here, and write the site");
     add(app_, "run", run_command, "Compile and run one lesson, or any CUDA file");
     add_exercise_commands(*app_.add_subcommand("exercise", "Work on the exercises"));
@@ -186,7 +188,9 @@ class CommandLine {
     add(app_, "new", new_command, "Add a working lesson, for you to edit");
     add(app_, "serve", serve_command, "Preview the site, rebuilt as you edit");
     add(app_, "test", test_command, "Run all tests");
-    app_.add_subcommand("doctor", "Say what is installed, and how to get the rest");
+    app_.add_subcommand("doctor", "Say what is installed, and how to get the rest")
+        ->add_flag("--json")
+        ->description("Print the list as JSON");
     app_.add_subcommand("setup", "Install now what building a course and its site will need");
     add(app_, "step", step_command, "");
   }
@@ -195,6 +199,7 @@ class CommandLine {
     try {
       app_.parse(count, words);
     } catch (const CLI::ParseError& error) {
+      if (app_.count("--needs") > 0) return 0;  // The help, or a complaint, needs nothing.
       return app_.exit(error) == 0 ? 0 : static_cast<int>(Exit::bad_input);
     }
     Invocation invocation{course_, for_a_shell(words[0])};
@@ -204,10 +209,18 @@ class CommandLine {
     if (!actions_.contains(chosen)) {
       throw Error("the launcher does this itself: run ./workbook " + chosen->get_name());
     }
-    return actions_.at(chosen)(invocation);
+    const Action& action = actions_.at(chosen);
+    if (app_.count("--needs") == 0) return action.run(invocation);
+    std::puts(join(action.needs(invocation), " ").c_str());
+    return 0;
   }
 
  private:
+  struct Action {
+    std::function<int(const Invocation&)> run;
+    std::function<Needs(const Invocation&)> needs;
+  };
+
   /// `details` are passed on to the `declare` of the command's options.
   template <class Result, class Options, class... Details>
   void add(CLI::App& parent, const char* name, Result (*action)(const Invocation&, const Options&),
@@ -215,9 +228,11 @@ class CommandLine {
     const auto options = std::make_shared<Options>();
     CLI::App* const command = parent.add_subcommand(name, help);
     declare(*command, *options, details...);
-    actions_[command] = [=](const Invocation& invocation) {
-      return static_cast<int>(action(invocation, *options));
-    };
+    actions_[command] = {
+        [=](const Invocation& invocation) {
+          return static_cast<int>(action(invocation, *options));
+        },
+        [=](const Invocation& invocation) { return needs_of(invocation, *options); }};
   }
 
   void add_exercise_commands(CLI::App& parent) {
@@ -240,7 +255,7 @@ class CommandLine {
   std::string course_ = fs::is_directory("chapters") || installation().build.empty()
                             ? "."
                             : installation().project.string();
-  std::map<const CLI::App*, std::function<int(const Invocation&)>> actions_;
+  std::map<const CLI::App*, Action> actions_;
 };
 
 }  // namespace

@@ -69,6 +69,13 @@ Exit worst_of(std::initializer_list<Result> results) {
 
 }  // namespace
 
+bool has_tests_of_the_tool(const fs::path& course) {
+  std::error_code no_such_folder;
+  return !installation().build.empty() &&
+         fs::equivalent(course, installation().project, no_such_folder) &&
+         fs::exists(course / "tests");
+}
+
 Exit run_test_suites(const Course& course, WantedBackend backend,
                      const std::vector<std::string>& ctest_options) {
   if (backend) {
@@ -80,9 +87,7 @@ Exit run_test_suites(const Course& course, WantedBackend backend,
     throw Error("no lesson can run: " + gpu.hardware.obstacle + ", and " +
                 simulator.hardware.obstacle);
   }
-  const bool is_ours = !installation().build.empty() &&
-                       fs::equivalent(course.root, installation().project) &&
-                       fs::exists(course.root / "tests");
+  const bool is_ours = has_tests_of_the_tool(course.root);
   const Exit exit = worst_of({is_ours ? test_tool(ctest_options) : std::nullopt,
                               test_lessons(course, gpu, ctest_options),
                               test_lessons(course, simulator, ctest_options)});

@@ -9,6 +9,9 @@
 
 namespace workbook {
 
+/// True of this project's own checkout alone: an installed tree and a students' copy have none.
+bool has_tests_of_the_tool(const fs::path& course);
+
 /// Runs CTest on the course's lessons and exercises, and for this project's course on the tool as
 /// well. With `auto`, lessons are tested on the simulator and, where nvcc is installed, compiled
 /// for the GPU; their runs are skipped if there is none.

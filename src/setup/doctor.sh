@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # The doctor command. It is a script because it must work when the program cannot be built yet.
 
+has_nvcc() { has_program "${CUDACXX:-nvcc}" || [[ -z ${CUDACXX:-} && -x /usr/local/cuda/bin/nvcc ]]; }
+has_gpu() { has_program nvidia-smi && [[ $(nvidia-smi -L 2>/dev/null) == GPU* ]]; }
+
 # Prints a line for each need: name, part, whether it is here, and how to get it.
 examine() {
   local name part test packages not_found
@@ -24,9 +27,9 @@ examine() {
   fi
 }
 
+# doctor [--json]
 doctor() {
   local name part present remedy separator='['
-  [[ $# -eq 0 || $* == --json ]] || die "usage: workbook doctor [--json]"
   while read -r name part present remedy; do
     if [[ $* == --json ]]; then
       printf '%s\n  {"id": "%s", "part": "%s", "installed": %s, "remedy": "%s"}' \

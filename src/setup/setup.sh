@@ -8,14 +8,13 @@ else
   installed=false programs=$root/build/tool/bin state=$root/build
 fi
 tool_cache=$state/tool/CMakeCache.txt
+tool_is_built=$installed
 
 say() { printf '%s\n' "$*" >&2; }
 die() { say "workbook: error: $*"; exit 2; }
 
 needs() { grep -v '^#' "$root/src/setup/needs.txt"; }
 has_program() { command -v "$1" >/dev/null; }
-has_nvcc() { has_program "${CUDACXX:-nvcc}" || [[ -z ${CUDACXX:-} && -x /usr/local/cuda/bin/nvcc ]]; }
-has_gpu() { has_program nvidia-smi && [[ $(nvidia-smi -L 2>/dev/null) == GPU* ]]; }
 can_probe() { has_program cmake && has_program ninja && has_program c++; }
 all_needs() { needs | cut -d' ' -f1 | xargs; }
 
@@ -124,10 +123,22 @@ configure_tool() {
   local log options=()
   if [[ -n ${WORKBOOK_WERROR:-} ]]; then options+=("-DWORKBOOK_WERROR=$WORKBOOK_WERROR"); fi
   log=$(cmake -S "$root" --preset tool "${options[@]}" 2>&1) || die "CMake failed:"$'\n'"$log"
+  tool_is_built=false
 }
 
 build_tool() {
   cmake --build "$root/build/tool" 2>&1 |
     { grep --line-buffered -v -e '^ninja: no work' -e 'globbed directories' || true; } >&2 ||
     die "could not build the workbook program"
+  tool_is_built=true
+}
+
+# prepare PART...: installs those parts and brings the program up to date, one launcher at a time.
+prepare() {
+  mkdir -p "$state"
+  {
+    if has_program flock; then flock 9; fi
+    ensure "$@"
+    $tool_is_built || build_tool
+  } 9>"$state/setup.lock"
 }

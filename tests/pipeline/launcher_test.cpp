@@ -1,4 +1,5 @@
-// The real launcher, in a checkout whose program is a script that prints where it was configured.
+// The real launcher, in a checkout whose program is a script that prints where it was configured,
+// and needs a browser for `test`.
 #include "scratch_course.hpp"
 
 namespace workbook {
@@ -8,7 +9,8 @@ class LauncherScript : public ScratchCourse {
  protected:
   LauncherScript() {
     fs::create_directories(checkout / "src/setup");
-    for (const char* name : {"workbook", "CMakePresets.json", "src/setup/setup.sh"}) {
+    for (const char* name :
+         {"workbook", "CMakePresets.json", "src/setup/setup.sh", "src/setup/doctor.sh"}) {
       fs::copy(installation().project / name, checkout / name);
     }
     write_file(checkout / "src/setup/needs.txt",
@@ -20,7 +22,12 @@ project(Probe NONE)
 file(WRITE "${PROJECT_BINARY_DIR}/missing" ""))");
     write_file(checkout / "CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
 project(Tool NONE)
-file(WRITE "${PROJECT_BINARY_DIR}/bin/workbook" "#!/bin/sh\necho '${PROJECT_SOURCE_DIR}'")
+file(WRITE "${PROJECT_BINARY_DIR}/bin/workbook" "#!/bin/sh
+case $* in
+  '--needs test') echo browser ;;
+  --needs*) ;;
+  *) echo '${PROJECT_SOURCE_DIR}' ;;
+esac")
 file(CHMOD "${PROJECT_BINARY_DIR}/bin/workbook" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE))");
 
     write_file(programs / "apt-get", "#!/bin/sh\nexit 1");
@@ -62,11 +69,42 @@ TEST_F(LauncherScript, FollowsACheckoutThatWasCopiedOrMoved) {
   EXPECT_THAT(launch("status", 0), HasSubstr("/moved\n"));
 }
 
-TEST_F(LauncherScript, WantsABrowserOnlyForTheToolsOwnTests) {
-  launch("test", 0);
-  fs::create_directory(checkout / "tests");
-  launch("-C ../another test", 0);
+TEST_F(LauncherScript, InstallsWhatTheProgramAsksFor) {
+  launch("run 1.1 -- test", 0);
   EXPECT_THAT(launch("test", 2), HasSubstr("-y a-browser\n"));
+}
+
+TEST_F(LauncherScript, HasADoctorAndASetUpWhereNothingCanBeBuilt) {
+  fs::remove(programs / "cmake");
+  EXPECT_THAT(launch("doctor", 0), HasSubstr("missing: "));
+  EXPECT_THAT(launch("-C elsewhere doctor --json", 0),
+              HasSubstr(R"({"id": "cmake", "part": "tool", "installed": false)"));
+  EXPECT_THAT(launch("setup", 2), HasSubstr("-y cmake libfmt-dev\n"));
+}
+
+TEST_F(ScratchCourse, TheProgramTellsTheLauncherWhatACommandNeeds) {
+  environment["CUDACXX"] = "/no/nvcc";  // So `auto` is the simulator on any machine.
+  const std::map<std::string, std::string> needs{
+      {"status", ""},
+      {"build --help", ""},
+      {"build --no-such-option", ""},
+      {"build", "lessons simulator site"},
+      {"serve --recorded", "site"},
+      {"build --backend=gpu", "lessons site"},
+      {"run 1.1 -- --backend gpu", "lessons simulator"},
+      {"regenerate --launcher srun", "lessons"},
+      {"regenerate --launcher srun --backend sim", "lessons simulator"},
+      {"exercise list", ""},
+      {"exercise check 1a", "simulator"},
+      {"grade in --backend gpu", ""},
+      {"new 1.2 build", ""},
+      {"test", "lessons simulator"}};
+  for (const auto& [words, parts] : needs) {
+    EXPECT_EQ(trim(workbook("--needs " + words, 0)), parts) << words;
+  }
+  const Command own_tests{
+      {installation().program, "--needs", "-C", installation().project, "test"}};
+  EXPECT_EQ(run(own_tests).out, "lessons simulator site tests browser\n");
 }
 
 }  // namespace
