@@ -5,6 +5,8 @@ function(workbook_add_layer name)
   list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
   add_library(workbook_${name} STATIC ${sources})
   target_link_libraries(workbook_${name} PUBLIC ${ARGN})
+  # The program waits for compilers and Sphinx, so the time to build it matters more than its speed.
+  target_compile_options(workbook_${name} PRIVATE "$<$<CONFIG:>:-Og>")
   # Nearly all the time of the compiler and of clang-tidy goes into headers, so read them once.
   set_target_properties(workbook_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
@@ -14,8 +16,6 @@ target_include_directories(workbook_messages PUBLIC .)
 workbook_add_layer(support fmt::fmt nlohmann_json::nlohmann_json "${WORKBOOK_XXHASH_LIBRARY}" Threads::Threads)
 target_include_directories(workbook_support PUBLIC .)
 target_include_directories(workbook_support SYSTEM PRIVATE "${WORKBOOK_XXHASH_INCLUDE_DIR}")
-# The program waits for compilers and Sphinx, so the time to build it matters more than its speed.
-target_compile_options(workbook_support PUBLIC "$<$<CONFIG:>:-Og>")
 workbook_add_layer(literate workbook_support workbook_messages)
 target_include_directories(workbook_literate PRIVATE lesson)
 workbook_add_layer(record workbook_literate)

@@ -5,6 +5,8 @@ if(NOT TARGET GTest::gmock)
   return()
 endif()
 include(GoogleTest)
+# Assertions hold __FILE__, which would tie a compiler cache's entries to the checkout's path.
+add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
 # workbook_add_tests(<folder> <library>...): one program of the folder's files, labelled with its name.
 function(workbook_add_tests folder)
