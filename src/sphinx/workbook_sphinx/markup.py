@@ -2,7 +2,6 @@
 
 import json
 from functools import lru_cache
-from hashlib import sha256
 from pathlib import Path
 from typing import TypedDict
 
@@ -11,6 +10,8 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import ReferenceRole, SphinxDirective, SphinxRole
+
+from .drawing_cache import cached_drawing
 
 Parsed = tuple[list[nodes.Node], list[nodes.system_message]]
 
@@ -38,17 +39,9 @@ def markup(text: str) -> nodes.raw:
 
 
 def drawing(env: BuildEnvironment, figure: str) -> str:
-    """Return SVG with ids of its own. It is cached, since even loading matplotlib is slow."""
-    cached = Path(env.doctreedir) / "drawings" / env.docname / sha256(figure.encode()).hexdigest()
-    if not cached.exists():
-        from .drawings import draw
-
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        draft = cached.with_suffix(".draft")
-        draft.write_text(json.dumps(draw(json.loads(figure))), encoding="utf-8")
-        draft.replace(cached)
+    """Return SVG with ids of its own."""
     pieces = []
-    for svg in json.loads(cached.read_text(encoding="utf-8")):
+    for svg in cached_drawing(figure, Path(env.doctreedir) / "drawings"):
         prefix = f"drawing{env.new_serialno('drawing')}-"
         for opening in (' id="', '="url(#', ' xlink:href="#'):
             svg = svg.replace(opening, opening + prefix)
