@@ -10,8 +10,18 @@ window.auditor = (() => {
     document.getAnimations().forEach((animation) => animation.finish());
   }
 
+  // Only serious faults count, so the rules that find lesser ones are not run.
+  const isLesser = ({ impact }) => ["minor", "moderate"].includes(impact);
+  axe.configure({
+    rules: [
+      ...axe._audit.rules.filter(isLesser).map(({ id }) => ({ id, enabled: false })),
+      // axe would also accept a link that differs from its text by colour alone. Working out those
+      // colours takes longer than all the other rules together, so we ask for more: a style.
+      { id: "link-in-text-block", any: ["link-in-text-block-style"] },
+    ],
+  });
+
   const describe = ({ violations }) => violations
-    .filter(({ impact }) => ["serious", "critical"].includes(impact))
     .map(({ id, nodes }) => `axe: ${id}, ${nodes.length} times: ${nodes[0].html.slice(0, 200)}`);
 
   // The theme clips what is too wide for the window, so the article is measured too.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[2]
 PROGRAM = PROJECT / "build/tool/bin/workbook"
+CI_CACHE = os.environ.get("WORKBOOK_CI_CACHE")
 
 
 def workbook(course, *words, code=0, **environment):
@@ -26,5 +27,6 @@ def build_real_site():
         (course / name).unlink(missing_ok=True)
         if (PROJECT / name).exists():
             (course / name).symlink_to(PROJECT / name)
-    workbook(course, "build", "--recorded")
+    shared = {"WORKBOOK_DRAWINGS": f"{CI_CACHE}/drawings"} if CI_CACHE else {}
+    workbook(course, "build", "--recorded", **shared)
     return course / "build/html"

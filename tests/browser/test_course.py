@@ -1,10 +1,10 @@
 """The real course's site, as `build --recorded` writes it, read from file://."""
 
 import re
-from html import unescape
 from urllib.parse import unquote, urldefrag, urljoin, urlparse
 
 import pytest
+from passed_pages import has_passed, key_of, links_in, note_pass
 from playwright.sync_api import expect
 from reader import PHONE
 
@@ -20,8 +20,8 @@ def test_every_link_leads_somewhere(real_site):
     ids = {name: set(re.findall(r' id="([^"]*)"', text)) for name, text in pages.items()}
     broken = []
     for name, text in pages.items():
-        for link in set(re.findall(r'<\w[^<>]*?[ :](?:href|src)="([^"]*)"', text)):
-            address, anchor = urldefrag(urljoin("file:///" + name, unescape(link)))
+        for link in links_in(text):
+            address, anchor = urldefrag(urljoin("file:///" + name, link))
             if not address.startswith("file:"):
                 continue
             path = unquote(urlparse(address).path)[1:]
@@ -30,13 +30,19 @@ def test_every_link_leads_somewhere(real_site):
     assert not broken, "\n".join(broken)
 
 
-def test_every_page_is_sound(real_site, read):
+def test_every_page_is_sound(real_site, browser, read):
+    keys = {name: key_of(real_site, name, browser.version) for name in pages_of(real_site)}
+    due = [name for name, key in keys.items() if not has_passed(key)]
+    print(f"{len(due)} pages to audit; {len(keys) - len(due)} have passed as they are")
     reader = read(real_site, viewport=PHONE)
     faults = []
-    for name in pages_of(real_site):
+    for name in due:
         reader.open(name)
         faults += [f"{name}: {fault}" for fault in reader.audit()]
-    assert not faults, "\n".join(faults)
+    assert not faults + reader.faults, "\n".join(faults + reader.faults)
+    # All or none, since a look that pages share is judged only on the first of them.
+    for key in keys.values():
+        note_pass(key)
 
 
 @pytest.mark.parametrize("words", ["线程束", "冲突", "執行緒"])
