@@ -46,7 +46,9 @@ const Argument* Message::find(std::string_view name) const {
   return found == arguments.end() ? nullptr : &*found;
 }
 
-bool Message::operator==(const Message& other) const = default;
+bool Message::operator==(const Message& other) const {
+  return to_json(*this) == to_json(other);
+}
 
 std::string in_english(const Message& message) {
   const Entry* entry = std::ranges::find(english, message.id, &Entry::id);

@@ -46,11 +46,11 @@ struct Message {
 /// A text is a name or other data of the user's. Words of ours are a Message.
 struct Argument {
   Argument(std::string_view key, std::integral auto number)
-      : name(key), value(static_cast<std::int64_t>(number)) {}
+      : name(key), value(static_cast<std::int64_t>(number)) {
+    if (number > 0 && static_cast<std::int64_t>(number) < 0) value = std::to_string(number);
+  }
   Argument(std::string_view key, std::string_view text) : name(key), value(std::string(text)) {}
   Argument(std::string_view key, Message message) : name(key), value(std::move(message)) {}
-
-  bool operator==(const Argument&) const = default;
 
   std::string name;
   std::variant<std::int64_t, std::string, Message> value;
