@@ -24,13 +24,20 @@ def spell(value: float, _position: object = None) -> str:
     return f"{value:,.0f}" if 999.5 <= abs(value) < 1e10 else f"{value:.3g}"
 
 
+def label_of(datum: object) -> str:
+    return datum if isinstance(datum, str) else spell(number(datum))
+
+
 def spell_ticks(ticks: list[float]) -> list[str]:
     """Use as many digits as it takes to tell the ticks apart."""
     labels = [spell(tick) for tick in ticks]
     exact = all(
         math.isclose(float(a.replace(",", "")), b) for a, b in zip(labels, ticks, strict=True)
     )
-    return labels if exact else [f"{tick:,.10g}" for tick in ticks]
+    if exact and len(set(labels)) == len(ticks):
+        return labels
+    labels = [f"{tick:,.10g}" for tick in ticks]
+    return labels if len(set(labels)) == len(ticks) else [f"{tick:,.17g}" for tick in ticks]
 
 
 def logarithmic_ticks(low: float, high: float, base: int) -> dict[float, str]:

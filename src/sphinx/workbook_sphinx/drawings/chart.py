@@ -8,24 +8,25 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
-from .axis import INK, LETTER, Json, number, place_ticks, spell
+from .axis import INK, LETTER, Json, label_of, number, place_ticks, spell
+from .extremes import drawable
 from .series import Series, bar_style, curve_style, distinct, machine_keys, series_of
 
 DASHES = ["--", ":", "-.", (0, (8, 2, 1, 2, 1, 2))]  # Of levels.
 
 
 def wrap(text: str, inches: float) -> str:
-    return textwrap.fill(text, int(inches / LETTER), break_long_words=False)
+    width = int(inches / LETTER)
+    return "\n".join(
+        textwrap.fill(line, width, break_long_words=False) for line in text.split("\n")
+    )
 
 
 def in_legend(name: str) -> str:
     """Matplotlib leaves out a name that begins with an underscore, as `__sinf` does."""
     return name and " " + name
-
-
-def label_of(datum: object) -> str:
-    return datum if isinstance(datum, str) else spell(number(datum))
 
 
 def spreads(points: list[Json]) -> Any:  # noqa: ANN401
@@ -99,7 +100,7 @@ def draw_curves(axes: Axes, chart: Json, series: list[Series], width: float) -> 
         xs, ys = np.array([place(p["x"]) for p in one.points]), [number(p["y"]) for p in one.points]
         axes.plot(xs, ys, label=in_legend(one.name), **curve_style(one, chart["draw"] == "lines"))
         if (quartiles := spreads(one.points)) is not None:
-            axes.errorbar(xs, ys, quartiles, fmt="none", color=one.colour)
+            axes.errorbar(xs, ys, quartiles, fmt="none", color=one.colour, rasterized=one.is_dense)
     axes.set(
         xlabel=wrap(chart["x_label"], width - 0.8), ylabel=wrap(chart["y_label"], height - 0.6)
     )
@@ -139,7 +140,7 @@ def add_legend(figure: Figure, axes: Axes, more: dict[str, Artist], width: float
 def draw_chart(chart: Json, width: float) -> Figure:
     figure = Figure(layout="constrained")
     axes = figure.add_subplot()
-    chart = chart | {"points": [p for p in chart["points"] if math.isfinite(number(p["y"]))]}
+    chart = drawable(chart)
     series = series_of(chart)
     bars = chart["draw"] == "bars" and bool(series)
     for index, level in enumerate(p for p in chart["points"] if p["role"] == "level"):
@@ -148,6 +149,12 @@ def draw_chart(chart: Json, width: float) -> Figure:
         label = in_legend(" · ".join(filter(None, [level["label"], level.get("machine")])))
         across(number(level["y"]), color=INK, linewidth=1, linestyle=dashes, label=label)
     height = (draw_bars if bars else draw_curves)(axes, chart, series, width)
+    for label in chart["unseen"]:
+        axes.add_line(Line2D([], [], color=INK, marker="x", linestyle="", label=in_legend(label)))
     legend = add_legend(figure, axes, machine_keys(chart, series, bars), width)
+    if chart["left_out"]:
+        note = f"Points with no place on these axes, and not drawn: {chart['left_out']:,}"
+        figure.supxlabel(wrap(note, width), fontsize=9.5)
+        height += 0.3
     figure.set_size_inches(width, height + legend)
     return figure

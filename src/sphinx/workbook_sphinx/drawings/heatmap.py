@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from .axis import Json, number, spell
+from .extremes import in_units, is_extreme
 
 # In inches and points.
 MOST_WIDTH, MOST_HEIGHT, USUAL_WIDTH = 7.0, 5.0, 3.4
@@ -30,8 +31,12 @@ def measure(rows: int, columns: int, digits: int) -> tuple[float, float, float]:
 def draw_heatmap(heatmap: Json) -> tuple[Figure, float]:
     """Also return how far the figure may be scaled down before it cannot be read."""
     cells = np.array([[number(cell) for cell in row] for row in heatmap["rows"]])
+    label = heatmap["value_label"]
     if heatmap["categories"]:
         cells[cells < 0] = math.nan
+    elif is_extreme(largest := float(np.abs(cells[np.isfinite(cells)]).max(initial=0))):
+        label, convert = in_units(label, largest)
+        cells = np.vectorize(convert)(cells)
     digits = max((len(spell(cell)) for cell in np.unique(cells[np.isfinite(cells)])), default=1)
     width, height, size = measure(len(cells), len(cells[0]), digits)
     figure = Figure(figsize=(width, height))
@@ -41,13 +46,13 @@ def draw_heatmap(heatmap: Json) -> tuple[Figure, float]:
         # Of tab20's pairs, first the strong colours and then the pale, so that neighbours differ.
         palette = ListedColormap(mpl.colormaps["tab20"]([*range(0, 20, 2), *range(1, 20, 2)]))
         image = axes.imshow(cells % 20, palette, vmin=-0.5, vmax=19.5, **style)
-        axes.set_title(f"Colour: {heatmap['value_label']}", fontsize=10.5)
+        axes.set_title(f"Colour: {label}", fontsize=10.5)
     else:
         image = axes.imshow(cells, "viridis", **style)
         share = min(1, 2.6 / width)
         bar = figure.add_axes(((1 - share) / 2, 1 + 0.1 / height, share, 0.09 / height))
         ticks = MaxNLocator(5, integer=not np.nansum(cells % 1), steps=[1, 2, 5, 10])
-        label, numbers = heatmap["value_label"], FuncFormatter(spell)
+        numbers = FuncFormatter(spell)
         figure.colorbar(image, bar, location="top", label=label, ticks=ticks, format=numbers)
     if size:
         shades = image.to_rgba(np.asarray(image.get_array()))[..., :3] @ [0.3, 0.59, 0.11]

@@ -25,6 +25,11 @@ class Series(NamedTuple):
     marker: str
     hollow: bool
 
+    @property
+    def is_dense(self) -> bool:
+        """Whether an SVG element for each point would make the page megabytes long."""
+        return len(self.points) > 5000
+
 
 def distinct(points: list[Json], key: str) -> list[str]:
     return list(dict.fromkeys(point.get(key, "") for point in points))
@@ -54,12 +59,14 @@ def bar_style(series: Series) -> dict[str, Any]:
 
 def curve_style(series: Series, joined: bool) -> dict[str, Any]:
     many = len(series.points)
+    joined = joined and not any(point.get("apart") for point in series.points[:1])
     return {
         "color": series.colour,
         "linestyle": "" if not joined else "--" if series.hollow else "-",
         "marker": "" if joined and many > 40 else series.marker,
         "markersize": (4 if many < 200 else 2) * (1.4 if series.hollow else 1),
         "fillstyle": "none" if series.hollow else "full",
+        "rasterized": series.is_dense and not joined,
     }
 
 
