@@ -1,15 +1,19 @@
 #include "capture/stage.hpp"
 
 #include <map>
-#include <set>
 
+#include "capture/inputs.hpp"
+#include "literate/other_headers.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
 namespace {
 
-std::string for_depfile(const fs::path& path) {
-  return replace_all(replace_all(replace_all(path.native(), " ", "\\ "), "#", "\\#"), "$", "$$");
+/// Where in staged/ an input's copy lies. The compiler reads a file outside the course in its
+/// own place, so that copy serves only to load the lesson again as it was.
+std::string copy_of(const std::string& path) {
+  return stays_inside(path) ? path : "outside/" + hash_of(path);
 }
 
 /// Until a compile succeeds, its messages should follow the lines of the file as it is edited.
@@ -26,16 +30,15 @@ void stand_in_for(const fs::path& name) {
 
 /// Adds the headers that lie beside `source` or in `home`, and theirs in turn, by absolute path.
 void add_headers(const Source& source, const fs::path& folder, const fs::path& home, int depth,
-                 std::map<fs::path, std::string>& texts) {
+                 std::map<fs::path, Source>& headers) {
   for (const Include& include : includes_of(source)) {
     for (const fs::path& base : {folder, home}) {
       const fs::path header = (base / include.name).lexically_normal();
-      if (texts.contains(header)) break;
+      if (headers.contains(header)) break;
       if (std::error_code absent; !fs::is_regular_file(header, absent)) continue;
       require_include_depth(depth, {source.path, include.line});
-      const Source found = parse_source(header, read_file(header));
-      texts[header] = under_name(found.path, found.text);
-      add_headers(found, header.parent_path(), home, depth + 1, texts);
+      const Source& found = headers[header] = parse_source(header, read_file(header));
+      add_headers(found, header.parent_path(), home, depth + 1, headers);
       break;
     }
   }
@@ -44,23 +47,15 @@ void add_headers(const Source& source, const fs::path& folder, const fs::path& h
 }  // namespace
 
 void stage_lesson(const BuildConfig& config, const LessonName& name) {
-  // A file that was looked for in vain may appear later, which changes the time of its folder.
-  std::set<fs::path> inputs;
-  const ReadFile read_and_note = [&](const std::string& path) {
-    std::optional<std::string> bytes = read_from(config.course)(path);
-    fs::path input = config.course / path;
-    std::error_code absent;
-    while (!fs::exists(input, absent)) input = input.parent_path();
-    if (stays_inside(path)) inputs.insert(input);
-    return bytes;
-  };
-  const Lesson lesson = load_lesson(name, config.course_flags, read_and_note);
+  LessonInputs inputs;
+  const ReadFile read = read_from(config.course);
+  const Lesson lesson = load_lesson(name, config.course_flags, [&](const std::string& path) {
+    if (!inputs.contains(path)) inputs[path] = read(path);
+    return inputs[path];
+  });
+  note_inputs(config.folder(name), inputs);
 
   const fs::path entry = config.folder(name) / "main.cu";
-  std::string depfile = for_depfile(entry) + ":";
-  for (const fs::path& input : inputs) depfile += " " + for_depfile(input);
-  write_file(config.folder(name) / "stage.d", depfile + '\n');
-
   const std::string obstacle = why_not_compile(config, lesson);
   const std::string entry_text =
       "// " + lesson.fingerprint + '\n' +
@@ -70,7 +65,9 @@ void stage_lesson(const BuildConfig& config, const LessonName& name) {
 
   fs::remove(entry);  // An interruption must not leave it beside half a copy.
   fs::remove_all(config.staged(name));
-  for (const DataFile& file : lesson.data) write_file(config.staged(name) / file.path, file.bytes);
+  for (const auto& [path, bytes] : inputs) {
+    if (bytes) write_file(config.staged(name) / copy_of(path), *bytes);
+  }
   for (const Source& source : lesson.sources) {
     write_file(config.staged(name) / source.path, under_name(source.path, source.text));
     stand_in_for(config.build / source.path);
@@ -81,23 +78,33 @@ void stage_lesson(const BuildConfig& config, const LessonName& name) {
 fs::path stage_file(const fs::path& file, const fs::path& folder) {
   const Source source = parse_source(file, read_file(file));
   const fs::path home = fs::canonical(file).parent_path();
-  std::map<fs::path, std::string> headers;
+  std::map<fs::path, Source> headers;
   add_headers(source, home, home, 0, headers);
 
   const fs::path staged = folder / "staged";
   for (const fs::path& copy : list_files_below(staged)) {
     if (!headers.contains("/" / copy.lexically_relative(staged))) fs::remove(copy);
   }
-  for (const auto& [header, text] : headers) update_file(staged / header.relative_path(), text);
-  update_file(folder / "main.cu", under_name(file, source.text));
+  // The compiler reads some headers in their own places, where an old date would hide a change.
+  // Their hashes make main.cu change with them; one that only a macro names has no hash to give.
+  std::string hashes;
+  bool all_known = !includes_indirectly(source);
+  for (const auto& [path, header] : headers) {
+    update_file(staged / path.relative_path(), under_name(header.path, header.text));
+    hashes += hash_of(header.text);
+    all_known = all_known && !includes_indirectly(header);
+  }
+  if (!all_known) fs::remove(folder / "main.cu");
+  update_file(folder / "main.cu", "// " + hash_of(hashes) + '\n' + under_name(file, source.text));
   fs::create_directories(staged / home.relative_path());
   return staged / home.relative_path();
 }
 
 Lesson load_staged(const BuildConfig& config, const LessonName& name) {
   return load_lesson(name, config.course_flags, [&](const std::string& path) {
-    std::optional<std::string> bytes = read_from(config.staged(name))(path);
-    if (bytes && bytes->starts_with(name_directive)) bytes->erase(0, bytes->find('\n') + 1);
+    std::optional<std::string> bytes = read_from(config.staged(name))(copy_of(path));
+    const std::string directive = under_name(path, "");
+    if (bytes && bytes->starts_with(directive)) bytes->erase(0, directive.size());
     return bytes;
   });
 }

@@ -6,7 +6,7 @@
 
 namespace workbook {
 
-/// Brings the copy up to date, and tells CMake what it was made from.
+/// Brings the copy up to date, and notes what it was made from.
 void stage_lesson(const BuildConfig& config, const LessonName& name);
 
 /// The lesson as it was compiled.

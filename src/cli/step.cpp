@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "capture/hardware_file.hpp"
+#include "capture/inputs.hpp"
 #include "capture/stage.hpp"
 #include "capture/steps.hpp"
 #include "cli/commands.hpp"
@@ -58,6 +59,10 @@ int step_command(const Invocation& /*invocation*/, const StepOptions& options) {
     fmt::print("{}", hardware_text(probe(backend(0))));
   } else if (step == "probe") {
     save_hardware(operands.at(0), probe(backend(1)));
+  } else if (step == "survey-settings") {
+    survey_settings(operands.at(0), operands.at(1));
+  } else if (step == "survey-lessons") {
+    survey_lessons(operands.at(0), operands.at(1));
   } else if (step == "stage") {
     stage_lesson(config(), lesson());
   } else if (step == "publish") {

@@ -16,12 +16,14 @@ function(_workbook_add_course)
   file(GLOB watched CONFIGURE_DEPENDS "${arg_FOLDER}/chapters/*/*.cu" "${arg_FOLDER}/course.jso[n]")
   list(FILTER watched INCLUDE REGEX "json$")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${watched})
+  _workbook_survey_settings("${arg_FOLDER}")
   execute_process(COMMAND "${WORKBOOK_PROGRAM}" step list "${arg_FOLDER}" OUTPUT_VARIABLE course
                   COMMAND_ERROR_IS_FATAL ANY)
   string(JSON flags GET "${course}" flags)
   string(JSON lessons GET "${course}" lessons)
   _workbook_write_build_config("${arg_FOLDER}" "${flags}")
 
+  _workbook_survey_lessons("${arg_FOLDER}" "${lessons}")
   _workbook_share_hardware()
 
   add_custom_target(captures)
@@ -36,6 +38,30 @@ function(_workbook_add_course)
     add_dependencies(figures figure-${id})
   endforeach()
   workbook_add_exercises(FOLDER "${arg_FOLDER}")
+endfunction()
+
+# Ninja brings what build.ninja depends on up to date before all else, so this target runs on every
+# build, and a new course.json configures again whatever its date. See src/capture/inputs.hpp.
+function(_workbook_survey_settings course)
+  set(command "${WORKBOOK_PROGRAM}" step survey-settings "${course}" "${CMAKE_CURRENT_BINARY_DIR}")
+  set(stamp "${CMAKE_CURRENT_BINARY_DIR}/settings")
+  execute_process(COMMAND ${command} COMMAND_ERROR_IS_FATAL ANY)
+  add_custom_target(workbook_survey_settings COMMAND ${command} BYPRODUCTS "${stamp}"
+                    COMMENT "Looking for changes" VERBATIM)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${stamp}")
+endfunction()
+
+# One process looks at all lessons, since one for each would be most of a build with nothing to do.
+function(_workbook_survey_lessons course lessons)
+  set(stamps "")
+  foreach(lesson IN LISTS lessons)
+    string(REGEX MATCH "^[^|]*" id "${lesson}")
+    file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/lessons/${id}")
+    list(APPEND stamps "${CMAKE_CURRENT_BINARY_DIR}/lessons/${id}/changed")
+  endforeach()
+  add_custom_target(workbook_survey_lessons
+                    COMMAND "${WORKBOOK_PROGRAM}" step survey-lessons "${course}" "${CMAKE_CURRENT_BINARY_DIR}"
+                    BYPRODUCTS ${stamps} COMMENT "Looking for changes" VERBATIM)
 endfunction()
 
 # Writes build_config.json, from which the steps learn what was found here. See src/capture/build_config.hpp.

@@ -5,6 +5,7 @@
 #   inspect-<id>  asks the compiler and compute-sanitizer about it
 #   capture-<id>  runs it, and keeps its record in the build folder
 #   figure-<id>   copies that record into the course's figures/
+# The file `changed`, with which the chain begins, is kept by workbook_add_course().
 function(workbook_add_lesson)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "ID;CHAPTER;STEM" "FLAGS")
   set(build "${CMAKE_CURRENT_BINARY_DIR}")
@@ -16,8 +17,7 @@ function(workbook_add_lesson)
   add_custom_command(
     OUTPUT "${folder}/main.cu"
     COMMAND ${step} stage ${operands}
-    DEPENDS ${tools}
-    DEPFILE "${folder}/stage.d"
+    DEPENDS "${folder}/changed" ${tools}
     COMMENT "Reading lesson ${arg_ID}"
     VERBATIM)
   workbook_add_program(TARGET lesson-${arg_ID} FOLDER "${folder}" NAME "lesson ${arg_ID}"

@@ -8,6 +8,7 @@
 
 #include "capture/hardware_file.hpp"
 #include "driver/installation.hpp"
+#include "support/hash.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
@@ -17,6 +18,14 @@ namespace {
 const fs::path& created(const fs::path& folder) {
   fs::create_directories(folder);
   return folder;
+}
+
+/// An installed tree has the dates of its archive, which may be older than all that was built here
+/// with the release before it.
+void forget_other_release(const fs::path& build) {
+  if (!installation().build.empty()) return;
+  if (!update_file(build / "release", hash_of(read_file(installation().program)))) return;
+  for (const char* built : {"configured", "lessons", "program"}) fs::remove_all(build / built);
 }
 
 /// Passes Ninja's output on, without the command lines that it echoes, and notes what failed.
@@ -31,7 +40,8 @@ class NinjaLog {
       if (command_follows_) failed_outputs.push_back(line);
       const bool is_chatter = line.starts_with("ninja: no work") ||
                               line.starts_with("ninja: build stopped") || line.starts_with("-- ") ||
-                              line.ends_with("globbed directories...\n");
+                              line.ends_with("globbed directories...\n") ||
+                              line.ends_with("] Looking for changes\n");
       if (!is_command && !command_follows_ && !is_chatter) to_stderr(line);
     }
   }
@@ -60,6 +70,7 @@ Engine::Engine(const fs::path& build, const Target& target,
       on_gpu_(target.backend == Backend::gpu),
       jobs_(target.jobs),
       lock_(created(build)) {
+  forget_other_release(build);
   Command command{{"cmake", "-G", "Ninja", "-S", installation().course_project, "-B", build,
                    "-DCudaWorkbook_DIR=" + installation().package.string(),
                    "-DWORKBOOK_BACKEND=" + name_of(target.backend), "-DWORKBOOK_PROBED=ON",

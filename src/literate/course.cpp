@@ -25,16 +25,42 @@ bool is_id(std::string_view id) {
          section.find_first_not_of("0123456789.") == std::string_view::npos;
 }
 
+/// The JSON parser keeps no places. Only a key is a quoted text with a colon after it.
+int line_of_key(const std::string& text, const std::string& key) {
+  const std::string quoted = Json(key).dump();
+  for (std::size_t at = 0; (at = text.find(quoted, at)) != std::string::npos; ++at) {
+    if (!trim(std::string_view(text).substr(at + quoted.size())).starts_with(':')) continue;
+    return 1 + static_cast<int>(std::count(text.data(), text.data() + at, '\n'));
+  }
+  return 0;
+}
+
 void read_settings(const fs::path& path, Course& course) {
-  read_json_as(path, [&](const Json& json) {
-    for (const auto& item : json.items()) {
-      if (item.key() != "title" && item.key() != "flags") {
-        throw Error({path.string()}, "unknown key '" + item.key() + "'; write title or flags");
+  const Json json = read_json(path);
+  if (!json.is_object()) {
+    throw Error({path.string(), 1},
+                R"(the settings must be an object, as in {"title": "GPU lab"})");
+  }
+  for (const auto& item : json.items()) {
+    const Json& value = item.value();
+    const auto mistake = [&](const std::string& message) {
+      const std::string text = normalise_source(read_file(path), path);
+      return Error({path.string(), line_of_key(text, item.key())}, message);
+    };
+    if (item.key() == "title") {
+      if (!value.is_string())
+        throw mistake("'title' must be a text in quotes, not " + value.dump());
+      course.title = value;
+    } else if (item.key() == "flags") {
+      const auto is_text = [](const Json& flag) { return flag.is_string(); };
+      if (!value.is_array() || !std::all_of(value.begin(), value.end(), is_text)) {
+        throw mistake(R"('flags' must be a list of texts, as in ["-DN=4"], not )" + value.dump());
       }
+      course.flags = value.get<std::vector<std::string>>();
+    } else {
+      throw mistake("unknown key '" + item.key() + "'; write title or flags");
     }
-    course.title = json.value("title", course.title);
-    course.flags = json.value("flags", course.flags);
-  });
+  }
 }
 
 std::string id_of(const std::string& stem) {

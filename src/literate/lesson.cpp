@@ -1,10 +1,12 @@
 #include "literate/lesson.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <wb/detail/version.hpp>
 
+#include "literate/other_headers.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -30,6 +32,24 @@ void add_source(const std::string& path, const std::string& bytes, int depth, co
   }
 }
 
+/// Git and editors change the line ends of text, which must not make a record stale. Content cannot
+/// tell text from pixels that happen to be printable, so the name does.
+bool is_named_as_text(const std::string& name) {
+  static const std::vector<std::string> endings = split(
+      ".txt .text .csv .tsv .json .jsonl .xml .yaml .yml .toml .ini .cfg .conf .md .html .svg .log "
+      ".mtx .graph .fasta .c .cc .cpp .cu .cuh .h .hpp .inc .inl .ptx",
+      " ");
+  return std::ranges::count(endings, lower_case(fs::path(name).extension())) > 0;
+}
+
+bool is_installed_software(const fs::path& file, const fs::path& root) {
+  const auto lies_in = [&](const fs::path& folder) {
+    return stays_inside(file.lexically_relative(folder));
+  };
+  return !lies_in(root) && (lies_in("/usr/include") || lies_in("/usr/lib") ||
+                            lies_in("/usr/lib64") || lies_in("/usr/local") || lies_in("/opt"));
+}
+
 /// False if there is no such file.
 bool add_data(const std::string& name, const ReadFile& read, Lesson& lesson) {
   if (!stays_inside(name)) return false;
@@ -38,7 +58,8 @@ bool add_data(const std::string& name, const ReadFile& read, Lesson& lesson) {
   for (const std::string& path : search_paths(lesson.name.path(), name)) {
     if (lesson.find_source(path) != nullptr) return false;
     if (std::optional<std::string> bytes = read(path)) {
-      lesson.data.push_back({name, path, normalise_data(std::move(*bytes))});
+      if (is_named_as_text(name)) bytes = normalise_data(std::move(*bytes));
+      lesson.data.push_back({name, path, std::move(*bytes)});
       return true;
     }
   }
@@ -84,6 +105,7 @@ std::string fingerprint_of(const Lesson& lesson, const std::vector<std::string>&
         fmt::format("{} {} {} {}", mark.tokens_before, name_of(mark.kind), backend, mark.text));
   }
   for (const DataFile& file : lesson.data) add("file " + file.name, hash_of(file.bytes));
+  for (const OtherHeader& header : lesson.other_headers) add("header", header.hash);
   return hash_of(input);
 }
 
@@ -97,9 +119,14 @@ const Source* Lesson::find_source(const std::string& path) const {
 
 ReadFile read_from(const fs::path& root) {
   return [root](const std::string& path) -> std::optional<std::string> {
-    std::error_code no_such_file;
-    if (!fs::is_regular_file(root / path, no_such_file)) return std::nullopt;
-    return read_file(root / path);
+    // Every string literal is tried, so the usual answer is no, and it has to be cheap.
+    const std::string file = path.starts_with('/') ? path : root.native() + '/' + path;
+    struct stat status {};
+    if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+    if (!stays_inside(path) && is_installed_software(fs::path(file).lexically_normal(), root)) {
+      return std::nullopt;
+    }
+    return read_file(file);
   };
 }
 
@@ -123,6 +150,7 @@ Lesson load_lesson(const LessonName& name, const std::vector<std::string>& flags
       lesson.expectations.push_back(std::move(mark));
   }
   add_all_data(read, lesson);
+  lesson.other_headers = find_other_headers(lesson, flags, read);
   lesson.fingerprint = fingerprint_of(lesson, flags);
   return lesson;
 }

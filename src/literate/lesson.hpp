@@ -17,7 +17,13 @@ namespace workbook {
 struct DataFile {
   std::string name;   ///< As the program opens it.
   std::string path;   ///< From the course's folder.
-  std::string bytes;  ///< After `normalise_data`, for the program as for the fingerprint.
+  std::string bytes;  ///< For the program as for the fingerprint. Only text is normalised.
+};
+
+/// A header that the compile may read, but that is no part of the lesson's page or download.
+struct OtherHeader {
+  std::string path;  ///< Absolute, or from the course's folder.
+  std::string hash;  ///< Of its tokens.
 };
 
 struct Lesson {
@@ -28,15 +34,18 @@ struct Lesson {
   Options options;
   std::vector<Expectation> expectations;
   std::vector<DataFile> data;
+  std::vector<OtherHeader> other_headers;
   std::string fingerprint;
 
   const Source& source() const { return sources.front(); }
   const Source* find_source(const std::string& path) const;
 };
 
-/// The bytes of the file at a path from the course's folder, if there is one.
+/// The bytes of the file at a path that is absolute or from the course's folder, if there is one.
 using ReadFile = std::function<std::optional<std::string>(const std::string& path)>;
 
+/// Does not find installed software, under /usr or /opt. That belongs to the machine as its toolkit
+/// does, and a record must stay current on a computer that lacks it.
 ReadFile read_from(const fs::path& root);
 
 /// Where an include or data file `name` is looked for: beside `from`, then in chapters/.

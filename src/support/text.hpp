@@ -14,7 +14,8 @@ namespace workbook {
 /// Throws for any other encoding, naming `file`.
 std::string normalise_source(std::string_view bytes, const std::string& file);
 
-/// A data file as Git would check it out on Linux: if it is text, with LF and no byte-order mark.
+/// Text in any 8-bit encoding, with LF and no byte-order mark. Bytes that hold control characters,
+/// as UTF-16 does, stay as they are.
 std::string normalise_data(std::string bytes);
 
 bool is_utf8(std::string_view bytes);
