@@ -64,7 +64,7 @@ class EventReader {
     mistakes_.push_back("the " + kind + " '" + name + "' is recorded twice");
   }
 
-  Output* find(const std::string& name) { return const_cast<Output*>(record_.find_output(name)); }
+  Output* find(const std::string& name) { return record_.outputs.find(name); }
 
   Console& section() {
     if (find(section_) == nullptr) record_.outputs.push_back({section_, Console{}});
@@ -101,16 +101,31 @@ class EventReader {
   std::vector<std::string> mistakes_;
 };
 
+/// Hands over, in order, each stretch of printed text and each event's line without its tag.
+template <class OnText, class OnEvent>
+void split_events(std::string_view out, const std::string& tag, OnText on_text, OnEvent on_event) {
+  while (!out.empty()) {
+    const std::size_t start = std::min(out.find(tag), out.size());
+    on_text(out.substr(0, start));
+    const std::size_t end = out.find('\n', start);
+    if (end == std::string_view::npos) break;
+    on_event(out.substr(start + tag.size(), end - start - tag.size()));
+    out.remove_prefix(end + 1);
+  }
+}
+
 }  // namespace
+
+std::string printed_text(std::string_view out, const std::string& tag) {
+  std::string printed;
+  split_events(
+      out, tag, [&](std::string_view text) { printed += text; }, [](std::string_view) {});
+  return printed;
+}
 
 std::vector<std::string> read_events(std::string_view out, const std::string& tag, Record& record) {
   EventReader reader(record);
-  while (!out.empty()) {
-    const std::size_t start = std::min(out.find(tag), out.size());
-    reader.print(out.substr(0, start));
-    const std::size_t end = out.find('\n', start);
-    if (end == std::string_view::npos) break;
-    const std::string_view line = out.substr(start + tag.size(), end - start - tag.size());
+  const auto read_event = [&](std::string_view line) {
     const std::size_t space = std::min(line.find(' '), line.size());
     try {
       Json fields = Json::parse(line.substr(space));
@@ -119,8 +134,9 @@ std::vector<std::string> read_events(std::string_view out, const std::string& ta
     } catch (const Json::exception& error) {
       reader.mistakes().push_back(std::string("a report to wb:: is garbled: ") + error.what());
     }
-    out.remove_prefix(end + 1);
-  }
+  };
+  split_events(
+      out, tag, [&](std::string_view text) { reader.print(text); }, read_event);
   return std::move(reader.mistakes());
 }
 

@@ -9,6 +9,9 @@
 
 namespace workbook {
 
+/// What a lesson printed, without its events.
+std::string printed_text(std::string_view out, const std::string& tag);
+
 /// Adds what a lesson printed and reported to `record`, and returns the mistakes in it.
 /// Pictures get their file's name; their bytes are for the caller to fetch.
 std::vector<std::string> read_events(std::string_view out, const std::string& tag, Record& record);

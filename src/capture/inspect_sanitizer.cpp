@@ -31,6 +31,7 @@ Sanitized run_under(const Attempt& attempt, const std::string& tool) {
   Sanitized result{fs::exists(log) ? attempt.portable(read_file(log)) : "", ""};
   if (!outcome.succeeded()) {
     result.trouble = describe(outcome, command) + " under " + tool + "\n" +
+                     last_lines(attempt.portable(outcome.out), 12) + '\n' +
                      last_lines(attempt.portable(outcome.err) + result.log, 12);
   }
   return result;

@@ -1,6 +1,7 @@
 #include "capture/pictures.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "support/error.hpp"
 #include "support/process.hpp"
@@ -61,15 +62,9 @@ std::optional<std::string> load_picture(const fs::path& folder, const fs::path& 
   return std::nullopt;
 }
 
-void add_unannounced(const std::string& file, std::vector<Output>& outputs) {
-  const auto shows_it = [&](const Output& output) {
-    const auto* image = std::get_if<Image>(&output.content);
-    return image != nullptr && image->file == file;
-  };
-  if (std::any_of(outputs.begin(), outputs.end(), shows_it)) return;
+void add_unannounced(const std::string& file, NamedList<Output>& outputs) {
   std::string name = to_name(fs::path(file).replace_extension().native());
-  const auto has_name = [&](const Output& output) { return output.name == name; };
-  while (std::any_of(outputs.begin(), outputs.end(), has_name)) name += '_';
+  while (outputs.find(name) != nullptr) name += '_';
   const std::string shown = clean_output(file);
   outputs.push_back({name, Image{file}, shown, "The picture that the program wrote to " + shown});
 }
@@ -78,10 +73,15 @@ void add_unannounced(const std::string& file, std::vector<Output>& outputs) {
 
 std::vector<std::string> collect_pictures(const fs::path& folder, fs::file_time_type start,
                                           const fs::path& png_converter,
-                                          std::vector<Output>& outputs) {
+                                          NamedList<Output>& outputs) {
+  std::set<std::string> announced;
+  for (const Output& output : outputs) {
+    if (const auto* image = std::get_if<Image>(&output.content)) announced.insert(image->file);
+  }
   for (const fs::path& file : list_files_below(folder)) {
-    if (is_picture(file) && fs::last_write_time(file) > start) {
-      add_unannounced(file.lexically_relative(folder), outputs);
+    const std::string name = file.lexically_relative(folder);
+    if (is_picture(file) && fs::last_write_time(file) > start && !announced.contains(name)) {
+      add_unannounced(name, outputs);
     }
   }
   std::vector<std::string> mistakes;
@@ -96,10 +96,12 @@ std::vector<std::string> collect_pictures(const fs::path& folder, fs::file_time_
     if (const auto mistake = load_picture(folder, png_converter, *image))
       mistakes.push_back(*mistake);
   }
-  std::erase_if(outputs, [](const Output& output) {
+  NamedList<Output> kept;
+  for (Output& output : outputs) {
     const auto* image = std::get_if<Image>(&output.content);
-    return image != nullptr && image->png.empty();
-  });
+    if (image == nullptr || !image->png.empty()) kept.push_back(std::move(output));
+  }
+  outputs = std::move(kept);
   return mistakes;
 }
 

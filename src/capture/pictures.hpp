@@ -12,6 +12,6 @@ namespace workbook {
 /// written in `folder` after `start`, as PNG. Returns what was wrong with any of them.
 std::vector<std::string> collect_pictures(const fs::path& folder, fs::file_time_type start,
                                           const fs::path& png_converter,
-                                          std::vector<Output>& outputs);
+                                          NamedList<Output>& outputs);
 
 }  // namespace workbook

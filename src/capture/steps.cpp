@@ -73,7 +73,8 @@ Exit capture_lesson(const BuildConfig& config, const LessonName& name) {
   if (!config.hardware.machine) return Exit::ok;
 
   const LocalRecords records = config.records();
-  store_record(attempt.record.failure ? records.failures : records.captures, name, attempt.record);
+  const fs::path& store = attempt.record.failure ? records.failures : records.captures;
+  save_record(record_folder(store, records.machine, name), attempt.record);
   if (!attempt.record.failure)
     fs::remove_all(record_folder(records.failures, records.machine, name));
   return report(attempt);

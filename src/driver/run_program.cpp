@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "capture/clock_notice.hpp"
 #include "capture/execute.hpp"
 #include "capture/stage.hpp"
 #include "driver/engine.hpp"
@@ -21,6 +22,10 @@ Command watched(Command command, const RunRequest& request) {
   command.on_out = to_stdout;
   command.on_err = to_stderr;
   return command;
+}
+
+void warn_of_clock(const std::string& file) {
+  fmt::print(stderr, "{}: note: {}\n", file, clock_warning);
 }
 
 std::string unseen_lines(const std::string& text, const std::string& shown) {
@@ -61,6 +66,7 @@ Exit run_lesson(const Course& course, const LessonName& name, const RunRequest& 
   };
   run_checked(attempt, command);
   to_stderr(pending);
+  if (attempt.record.read_clock.value_or(false)) warn_of_clock(name.path());
   if (list_files_below(folder).size() > attempt.lesson.data.size()) {
     fmt::print(stderr, "The lesson's files are in {}\n", folder.string());
   }
@@ -88,11 +94,14 @@ Exit run_file(const fs::path& root, const fs::path& file, const RunRequest& requ
   Engine engine(build, target, {"-DWORKBOOK_FILE_FOLDER=" + folders});
   if (engine.build({"all"}) != Exit::ok) return Exit::bad_input;
 
-  const Command command = watched({.arguments = {build / "program"},
-                                   .time_limit = Options{}.time_limit,
-                                   .output_limit = 1024 * mebibyte},
-                                  request);
+  Command command = watched({.arguments = {build / "program"},
+                             .time_limit = Options{}.time_limit,
+                             .output_limit = 1024 * mebibyte},
+                            request);
+  const ScratchFolder scratch;
+  const ClockNotice clock(command, scratch.path());
   const Outcome outcome = run(command);
+  if (clock.was_read()) warn_of_clock(file);
   if (outcome.succeeded()) return Exit::ok;
   // Exit code 1 follows a finding or failed check, which has had its say.
   if (outcome.end != Outcome::End::exited || outcome.code != 1) {

@@ -103,12 +103,11 @@ Change compare_output(const std::string& name, const Lesson& lesson, const Recor
 }
 
 template <class Named>
-std::vector<std::string> names_in_either(const std::vector<Named>& a, const std::vector<Named>& b) {
+std::vector<std::string> names_in_either(const NamedList<Named>& a, const NamedList<Named>& b) {
   std::vector<std::string> names;
-  for (const std::vector<Named>* items : {&a, &b}) {
-    for (const Named& item : *items) {
-      if (std::count(names.begin(), names.end(), item.name) == 0) names.push_back(item.name);
-    }
+  for (const Named& item : a) names.push_back(item.name);
+  for (const Named& item : b) {
+    if (a.find(item.name) == nullptr) names.push_back(item.name);
   }
   return names;
 }

@@ -10,12 +10,24 @@
 namespace workbook {
 namespace {
 
+/// For a record that is too old to say whether its run read a clock.
+bool names_a_clock(const Lesson& lesson) {
+  static const std::set<std::string> clocks{
+      "cudaEventElapsedTime", "clock",        "clock64",      "clock_gettime",
+      "gettimeofday",         "steady_clock", "system_clock", "high_resolution_clock"};
+  return std::ranges::any_of(lesson.sources, [](const Source& source) {
+    return std::ranges::any_of(source.tokens,
+                               [](const Token& token) { return clocks.contains(token.text); });
+  });
+}
+
 std::optional<Run> load_run(const fs::path& store, const std::string& machine, const Lesson& lesson,
                             bool local) {
   const fs::path folder = record_folder(store, machine, lesson.name);
   std::optional<Record> record = load_record(folder);
   if (!record) return std::nullopt;
   record->machine.id = machine;  // The folder may have been renamed.
+  if (!record->machine.is_gpu() && !record->read_clock) record->read_clock = names_a_clock(lesson);
   const bool current = record->fingerprint == lesson.fingerprint;
   return Run{std::move(*record), folder, current, local};
 }
@@ -46,18 +58,23 @@ std::vector<Run> gather_runs(const Course& course, const Lesson& lesson,
 void require_name(const std::vector<Run>& runs, NameOf kind, const std::string& name,
                   const Place& place) {
   bool can_tell = false;
+  for (const Run& run : runs) {
+    if (!run.current) continue;
+    const bool has_it = kind == NameOf::value ? run.record.find_value(name) != nullptr
+                                              : run.record.find_output(name) != nullptr;
+    if (has_it || run.record.excuse(name) != nullptr) return;
+    can_tell = can_tell || run.record.is_complete();
+  }
+  if (!can_tell) return;
   std::set<std::string> known;
   for (const Run& run : runs) {
     if (!run.current) continue;
-    if (run.record.excuse(name) != nullptr) return;
-    can_tell = can_tell || run.record.is_complete();
     if (kind == NameOf::value) {
       for (const Value& value : run.record.values) known.insert(value.name);
     } else {
       for (const Output& output : run.record.outputs) known.insert(output.name);
     }
   }
-  if (!can_tell || known.contains(name)) return;
   const std::string what = kind == NameOf::value ? "value" : "output";
   const std::string listing = known.empty() ? "none" : join({known.begin(), known.end()}, ", ");
   throw Error(place,

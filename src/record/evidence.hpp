@@ -15,6 +15,8 @@ struct Run {
   fs::path folder;
   bool current;
   bool local;  ///< Made by this build rather than taken from figures/.
+
+  bool has_meaningless_times() const { return record.read_clock.value_or(false); }
 };
 
 /// Where a build keeps one machine's last good records, and the runs that failed since.

@@ -116,9 +116,13 @@ Record read_record(const Json& json) {
   if (json.contains("failure")) record.failure = read_console(json.at("failure"));
   record.tools = json.at("tools").get<Texts>();
   record.checks = json.at("checks").get<Texts>();
-  record.values = read_all(json.at("values"), read_value);
-  record.outputs = read_all(json.at("outputs"), read_output);
+  for (Value& value : read_all(json.at("values"), read_value))
+    record.values.push_back(std::move(value));
+  for (Output& output : read_all(json.at("outputs"), read_output)) {
+    record.outputs.push_back(std::move(output));
+  }
   record.not_measured = json.at("not_measured").get<decltype(record.not_measured)>();
+  if (json.contains("read_clock")) record.read_clock = json.at("read_clock").get<bool>();
   return record;
 }
 

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <ranges>
 
 #include "record/format.hpp"
 
@@ -43,10 +44,10 @@ Json json_of(const Chart::Point& point) {
           {"y", json_of(point.y)}};
 }
 
-template <class Item>
-Json json_of(const std::vector<Item>& items) {
+template <std::ranges::range Items>
+Json json_of(const Items& items) {
   Json array = Json::array();
-  for (const Item& item : items) array.push_back(json_of(item));
+  for (const auto& item : items) array.push_back(json_of(item));
   return array;
 }
 
@@ -122,6 +123,7 @@ Json json_of(const Record& record) {
   json["values"] = json_of(record.values);
   json["outputs"] = json_of(record.outputs);
   json["not_measured"] = record.not_measured;
+  if (record.read_clock) json["read_clock"] = *record.read_clock;
   return json;
 }
 

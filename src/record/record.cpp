@@ -1,20 +1,8 @@
 #include "record/record.hpp"
 
-#include <algorithm>
-
 #include "support/text.hpp"
 
 namespace workbook {
-namespace {
-
-template <class Named>
-const Named* find_named(const std::vector<Named>& items, const std::string& name) {
-  const auto found = std::find_if(items.begin(), items.end(),
-                                  [&](const Named& item) { return item.name == name; });
-  return found != items.end() ? &*found : nullptr;
-}
-
-}  // namespace
 
 std::string machine_id(const std::string& name) {
   const bool has_maker = name.starts_with("NVIDIA ") || name.starts_with("CPU ");
@@ -23,19 +11,20 @@ std::string machine_id(const std::string& name) {
 }
 
 const Value* Record::find_value(const std::string& name) const {
-  return find_named(values, name);
+  return values.find(name);
 }
 
 const Output* Record::find_output(const std::string& name) const {
-  return find_named(outputs, name);
+  return outputs.find(name);
 }
 
 const std::string* Record::excuse(const std::string& name) const {
-  for (const auto& [pattern, reason] : not_measured) {
-    if (name == pattern || (pattern.starts_with('*') && name.ends_with(pattern.substr(1))))
-      return &reason;
+  for (auto pattern = not_measured.lower_bound("*");
+       pattern != not_measured.end() && pattern->first.starts_with('*'); ++pattern) {
+    if (name.ends_with(pattern->first.substr(1))) return &pattern->second;
   }
-  return nullptr;
+  const auto exact = not_measured.find(name);
+  return exact != not_measured.end() ? &exact->second : nullptr;
 }
 
 Datum Record::datum(const std::string& name) const {

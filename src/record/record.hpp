@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "record/named_list.hpp"
 #include "support/backend.hpp"
 
 namespace workbook {
@@ -68,7 +69,7 @@ struct Console {
 
 struct Image {
   std::string file;   ///< Beside the record.
-  std::string png{};  ///< The file's bytes. Only a record on its way into a store has them.
+  std::string png{};  ///< The file's bytes. Empty when loaded: see `with_pictures`.
 };
 
 struct Table {
@@ -107,6 +108,11 @@ struct Output {
   std::string alt{};
 };
 
+/// Goes with whatever a simulated program gave after it read a clock.
+inline constexpr const char* clock_warning =
+    "This run read a clock on the simulator, so its times mean nothing. Only a GPU can measure "
+    "them.";
+
 struct Record {
   std::string lesson;
   std::string fingerprint;
@@ -117,9 +123,12 @@ struct Record {
   std::optional<Console> failure;  ///< What went wrong. Such a record never reaches figures/.
   std::vector<std::string> tools;  ///< The checkers that the lesson ran under.
   std::vector<std::string> checks;
-  std::vector<Value> values;
-  std::vector<Output> outputs;
+  NamedList<Value> values;
+  NamedList<Output> outputs;
   std::map<std::string, std::string> not_measured;  ///< Names or `*ending`s, each with the reason.
+
+  /// Whether a simulated program read a clock. Unset on a GPU, and in the first release's records.
+  std::optional<bool> read_clock;
 
   const Value* find_value(const std::string& name) const;
   const Output* find_output(const std::string& name) const;

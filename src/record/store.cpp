@@ -10,12 +10,20 @@ namespace workbook {
 namespace {
 
 constexpr const char* record_file = "record.json";
+constexpr const char* machine_file = "machine.json";
 
+/// A later release may spell its format in a way that this one has never seen.
 void require_known_format(const Json& json, const fs::path& path) {
-  if (const int format = json.at("format"); format > record_format) {
-    throw Error({path.string()}, "this record has format " + std::to_string(format) +
-                                     ", which needs a newer release of the workbook");
-  }
+  const Json& format = json.at("format");
+  if (format.is_number() && format <= record_format) return;
+  throw Error({path.string()}, "this record has format " + format.dump() +
+                                   ", which needs a newer release of the workbook");
+}
+
+/// `folder` is a record's, two below its machine's.
+void require_ours(const fs::path& folder) {
+  require_not_newer(folder.parent_path().parent_path() / machine_file);
+  require_not_newer(folder / record_file);
 }
 
 std::vector<Image*> images_of(Record& record) {
@@ -49,6 +57,17 @@ std::optional<Record> load_record(const fs::path& folder) {
   return record;
 }
 
+void require_not_newer(const fs::path& file) {
+  if (!fs::exists(file)) return;
+  Json json;
+  try {
+    json = read_json(file);
+  } catch (const Error&) {
+    return;  // Recording again is how a damaged file is repaired.
+  }
+  if (json.contains("format")) require_known_format(json, file);
+}
+
 Record with_pictures(Record record, const fs::path& folder) {
   for (Image* image : images_of(record)) image->png = read_file(folder / image->file);
   return record;
@@ -72,13 +91,16 @@ void save_record(const fs::path& folder, Record record) {
 }
 
 void store_record(const fs::path& store, const LessonName& lesson, const Record& record) {
+  const fs::path folder = record_folder(store, record.machine.id, lesson);
+  require_ours(folder);
   Json description{{"format", record_format}};
   description.update(json_of(record.machine));
-  update_file(store / record.machine.id / "machine.json", to_text(description));
-  save_record(record_folder(store, record.machine.id, lesson), record);
+  update_file(store / record.machine.id / machine_file, to_text(description));
+  save_record(folder, record);
 }
 
 void remove_record(const fs::path& folder) {
+  require_ours(folder);
   fs::remove(folder / record_file);  // First, so that no record is ever without its pictures.
   fs::remove_all(folder);
   if (fs::is_empty(folder.parent_path())) fs::remove(folder.parent_path());
@@ -97,7 +119,7 @@ std::vector<LessonName> list_records(const fs::path& store, const std::string& m
 }
 
 std::optional<Machine> load_machine(const fs::path& store, const std::string& id) {
-  const fs::path path = store / id / "machine.json";
+  const fs::path path = store / id / machine_file;
   if (!fs::exists(path)) return std::nullopt;
   Machine machine = read_json_as(path, [&](const Json& json) {
     require_known_format(json, path);

@@ -18,16 +18,20 @@ fs::path record_folder(const fs::path& store, const std::string& machine, const 
 /// Nothing if there is no record. Throws, naming the file, if it is damaged or too new.
 std::optional<Record> load_record(const fs::path& folder);
 
+/// Throws if the file was written by a later release, whose work this one must not destroy.
+void require_not_newer(const fs::path& file);
+
 /// Reads the pictures' bytes, so that the record can be saved elsewhere.
 Record with_pictures(Record record, const fs::path& folder);
 
 /// Touches no file that is right already.
 void save_record(const fs::path& folder, Record record);
 
-/// Saves the record in its place in a store, and describes its machine there.
+/// Saves the record in its place in a store, and describes its machine there. Throws, and changes
+/// nothing, if either would replace a file of a newer format.
 void store_record(const fs::path& store, const LessonName& lesson, const Record& record);
 
-/// Removes a record's folder, and its chapter's if that is then empty.
+/// Removes a record's folder, and its chapter's if that is then empty. Throws as above.
 void remove_record(const fs::path& folder);
 
 /// The lessons, gone or not, of which a machine has a record. The ids are not checked.

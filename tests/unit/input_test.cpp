@@ -113,6 +113,33 @@ TEST(Input, AProgramReadsTheDataThatTheFingerprintCovers) {
   EXPECT_NE(with("\x01\r\n").fingerprint, with("\x01\n").fingerprint);
 }
 
+TEST(Input, DataThatIsNotNamedAsTextArrivesByteForByte) {
+  const std::string pixels = "\uFEFFP5\n4 1\n255\n\r\n\xc8\xc8";
+  for (const std::string name : {"p.pgm", "p.dat", "p"}) {
+    const Lesson lesson =
+        lesson_of("auto name = \"" + name + "\";", {{"chapters/" + name, pixels}});
+    EXPECT_EQ(lesson.data.at(0).bytes, pixels) << name;
+  }
+  EXPECT_EQ(lesson_of("auto name = \"D.TXT\";", {{"chapters/D.TXT", "1\r\n"}}).data.at(0).bytes,
+            "1\n");
+}
+
+TEST(Input, AWrongSettingIsNamedWithItsKeyAndLine) {
+  const ScratchFolder root;
+  fs::create_directory(root.path() / "chapters");
+  const auto mistake_in = [&](const std::string& text) {
+    write_file(root.path() / "course.json", text);
+    return error_of([&] { open_course(root.path()); });
+  };
+  EXPECT_THAT(mistake_in("{\n\"title\": \"flags\",\r\n\"flags\" : \"-O2\"}"),
+              HasSubstr("course.json:3: error: 'flags' must be a list of texts"));
+  EXPECT_THAT(mistake_in("{\"flags\": [\"-O2\", 3]}"), HasSubstr(":1: error: 'flags' must be"));
+  EXPECT_THAT(mistake_in("{\n\"title\": 7}"),
+              HasSubstr(":2: error: 'title' must be a text in quotes, not 7"));
+  EXPECT_THAT(mistake_in("{\n\n\"titel\": \"\"}"), HasSubstr(":3: error: unknown key 'titel'"));
+  EXPECT_THAT(mistake_in("[]"), HasSubstr(":1: error: the settings must be an object"));
+}
+
 /// The ids of a course with these files in one chapter, or why it is refused.
 std::string ids_of(const std::vector<std::string>& files) {
   const ScratchFolder root;
@@ -187,7 +214,7 @@ TEST(Limits, PicturesAreBoundedInBytesPixelsAndNumber) {
       write_file(file, "\x89PNG" + std::string(14, '\0') + width);
       fs::resize_file(file, bytes);
     }
-    std::vector<Output> outputs;
+    NamedList<Output> outputs;
     return join(collect_pictures(folder.path(), fs::file_time_type::min(), "", outputs), "\n");
   };
   EXPECT_EQ(mistakes("\x40", 16 * mebibyte, 1), "");

@@ -2,6 +2,7 @@
 #include "record/anchors.hpp"
 #include "record/claim.hpp"
 #include "record/condition.hpp"
+#include "record/evidence.hpp"
 #include "record/format.hpp"
 #include "record/spelling.hpp"
 #include "record/status.hpp"
@@ -131,6 +132,41 @@ TEST_F(Store, NamesADamagedOrNewerFile) {
   write_file(file, replace_all(good, "\"format\": 1", "\"format\": 2"));
   EXPECT_THAT(error_of([&] { load_record(folder); }),
               AllOf(StartsWith(file), HasSubstr("newer release")));
+}
+
+TEST_F(Store, NeverReplacesOrRemovesANewerFile) {
+  const Record record = sample_record(lesson, 8);
+  store_record(figures, lesson.name, record);
+  for (const fs::path& file : {folder / "record.json", figures / "card/machine.json"}) {
+    for (const std::string newer : {R"({"format": 2})", R"({"format": "2.0"})"}) {
+      write_file(file, newer);
+      const auto is_refusal = AllOf(StartsWith(file), HasSubstr("newer release"));
+      EXPECT_THAT(error_of([&] { store_record(figures, lesson.name, record); }), is_refusal);
+      EXPECT_THAT(error_of([&] { remove_record(folder); }), is_refusal);
+      EXPECT_EQ(read_file(file), newer);
+      EXPECT_EQ(list_folder(folder).size(), 2U);
+    }
+    write_file(file, "{\"form");
+    store_record(figures, lesson.name, record);
+    EXPECT_EQ(read_json(file).at("format"), 1);
+  }
+}
+
+TEST_F(Store, AnOldSimulatedRecordIsTakenToHaveReadTheClockThatItsLessonNames) {
+  const auto is_marked = [&](const std::string& code, Backend backend, std::optional<bool> noted) {
+    const Lesson timed = lesson_of(code);
+    Record record = sample_record(timed, 8);
+    record.machine.backend = backend;
+    record.read_clock = noted;
+    store_record(figures, timed.name, record);
+    const Course course{scratch.path(), "", {}, {}, {}};
+    return gather_runs(course, timed, nullptr).at(0).has_meaningless_times();
+  };
+  EXPECT_TRUE(is_marked("int a;", Backend::sim, true));
+  EXPECT_TRUE(is_marked("auto a = clock64();", Backend::sim, std::nullopt));
+  EXPECT_FALSE(is_marked("auto a = clock64();", Backend::sim, false));
+  EXPECT_FALSE(is_marked("auto a = clock64();", Backend::gpu, std::nullopt));
+  EXPECT_FALSE(is_marked("int a;  // clock", Backend::sim, std::nullopt));
 }
 
 TEST_F(Store, StatusListsWhatDoesNotBackUpALesson) {

@@ -19,6 +19,12 @@ struct Repeats {
 
 namespace detail {
 
+// A program that reads one of the simulator's clocks is marked as having meaningless times. Ours
+// are unmeasured there anyway, so they leave the clocks alone.
+inline bool has_real_clocks() {
+  return this_run() != Run::simulated;
+}
+
 class Event {
  public:
   Event() { WB_CUDA(cudaEventCreate(&event_)); }
@@ -30,6 +36,7 @@ class Event {
 
   float milliseconds_since(const Event& start) const {
     float milliseconds = 0;
+    if (!has_real_clocks()) return milliseconds;
     WB_CUDA(cudaEventElapsedTime(&milliseconds, start.event_, event_));
     return milliseconds;
   }
@@ -78,12 +85,13 @@ template <class Work>
 Measurement wall_time_ms(Work work, Repeats repeats = {.warm_ups = 1, .samples = 5},
                          detail::Caller caller = detail::Caller::here()) {
   using Clock = std::chrono::steady_clock;
+  const auto now = [] { return detail::has_real_clocks() ? Clock::now() : Clock::time_point(); };
   sync(caller);
   return detail::sample(repeats, [&] {
-    const Clock::time_point start = Clock::now();
+    const Clock::time_point start = now();
     work();
     sync(caller);
-    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+    return std::chrono::duration<double, std::milli>(now() - start).count();
   });
 }
 
