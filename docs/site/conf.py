@@ -1,8 +1,10 @@
 """Sphinx's settings, for every course."""
 
+import html
 import os
 
-project = html_title = os.environ["WORKBOOK_TITLE"]
+# The theme writes the title into pages as it stands.
+project = html_title = html.escape(" ".join(os.environ["WORKBOOK_TITLE"].split()))
 extensions = ["myst_parser", "breathe", "sphinx_copybutton", "workbook_sphinx"]
 source_suffix = {".md": "markdown"}
 

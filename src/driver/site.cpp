@@ -4,8 +4,12 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "driver/installation.hpp"
+#include "driver/manuscript.hpp"
+#include "driver/site_inventory.hpp"
+#include "driver/sphinx.hpp"
 #include "support/hash.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -68,10 +72,15 @@ class Site {
     const Files library = read_files_below(installation().library / "wb", {".hpp", ".cuh"});
     start_afresh_if_needed(library);
     document(work_ / "api/library", library);
+    const bool was_altered = remove_altered_files(html_, work_ / "inventory");
     const std::string hash = write_sources();
-    if (holds(work_ / "built", hash) && fs::exists(html_ / "index.html")) return Exit::ok;
+    if (holds(work_ / "built", hash) && !was_altered && fs::exists(html_ / "index.html")) {
+      return Exit::ok;
+    }
     fs::remove(work_ / "built");
-    if (!run_sphinx()) return Exit::bad_input;
+    const bool succeeded = write_pages(was_altered);
+    take_inventory(html_, work_ / "inventory");
+    if (!succeeded) return Exit::bad_input;
     write_file(work_ / "built", hash);
     return Exit::ok;
   }
@@ -86,6 +95,7 @@ class Site {
     if (holds(work_ / "tools", tools)) return;
     fs::remove_all(work_ / "cache");
     fs::remove_all(html_);
+    fs::remove(work_ / "inventory");
     write_file(work_ / "tools", tools);
   }
 
@@ -121,43 +131,29 @@ class Site {
 
   /// Takes a warning back to its source. The page's copy is removed, so that the next build reads
   /// it again and the warning lasts until it is mended.
-  std::optional<std::string> trace_back(const std::string& warning) const {
-    for (const Page& page : pages_) {
-      const std::string file = work_ / "source" / (page.name + ".md");
-      // MyST's own warnings name the file with its ending twice.
-      if (!warning.starts_with(file + ":") && !warning.starts_with(file + ".md:")) continue;
-      const std::string rest = warning.substr(warning.find(':', file.size()) + 1);
-      const auto number =
-          static_cast<std::size_t>(parse_number(rest.substr(0, rest.find(':'))).value_or(0));
-      const int line =
-          number >= 1 && number <= page.lines.size() ? page.lines[number - 1].number : 0;
-      const std::size_t level =
-          std::min({rest.find("WARNING: "), rest.find("ERROR: "), rest.find("CRITICAL: ")});
-      fs::remove(file);
-      return error_at({page.source, line},
-                      level == std::string::npos ? rest : rest.substr(rest.find(' ', level) + 1));
-    }
-    return std::nullopt;
+  std::optional<Place> trace_back(const SphinxWarning& warning) const {
+    const auto page = std::ranges::find(pages_, warning.page, &Page::name);
+    if (page == pages_.end()) return std::nullopt;
+    fs::remove(work_ / "source" / (page->name + ".md"));
+    const auto number = static_cast<std::size_t>(warning.place.line);
+    const bool is_on_a_line = number >= 1 && number <= page->lines.size();
+    return Place{page->source, is_on_a_line ? page->lines[number - 1].number : 0};
   }
 
-  bool run_sphinx() const {
+  bool write_pages(bool all) const {
     fmt::print(stderr, "Writing the pages with Sphinx...\n");
-    const Outcome outcome = run({
-        .arguments = {installation().python, installation().extension / "build_site.py", "-q", "-W",
-                      "--keep-going", "--no-color", "-j", "auto", "-c", installation().site, "-d",
-                      work_ / "cache", work_ / "source", html_},
-        .environment = {{"PYTHONUTF8", "1"}, {"WORKBOOK_TITLE", course_.title}},
-    });
+    const SphinxResult result =
+        run_sphinx({course_.title, work_ / "source", work_ / "cache", html_, all});
     bool traced = false;
-    for (const std::string& warning : split_lines(outcome.err)) {
-      const std::optional<std::string> message = trace_back(warning);
-      traced = traced || message;
-      to_stderr(message.value_or(warning) + '\n');
+    for (const SphinxWarning& warning : result.warnings) {
+      const std::optional<Place> origin = trace_back(warning);
+      traced = traced || origin;
+      to_stderr(error_at(origin.value_or(warning.place), warning.text) + '\n');
     }
     // Of two pages that define one name, Sphinx remembers one, and forgets the name with that page.
-    const bool is_confused = outcome.err.find("uplicate") != std::string::npos;
-    if (!outcome.succeeded() && (!traced || is_confused)) fs::remove_all(work_ / "cache");
-    return outcome.succeeded();
+    const bool is_confused = std::ranges::any_of(result.warnings, &SphinxWarning::defined_twice);
+    if (!result.succeeded && (!traced || is_confused)) fs::remove_all(work_ / "cache");
+    return result.succeeded;
   }
 
   const Course& course_;
@@ -166,12 +162,23 @@ class Site {
   fs::path html_;
 };
 
+/// For `serve`, which could not otherwise know of headers outside chapters/.
+void list_other_headers(const Course& course, const std::vector<Lesson>& lessons) {
+  std::set<std::string> paths;
+  for (const Lesson& lesson : lessons) {
+    for (const OtherHeader& header : lesson.other_headers) paths.insert(header.path);
+  }
+  update_file(course.root / "build/site/other-headers", join({paths.begin(), paths.end()}, "\n"));
+}
+
 }  // namespace
 
 Exit write_site(const Course& course, const std::vector<Lesson>& lessons, const LocalRecords* local,
                 const ShowExercises& show) {
-  const Woven woven =
-      weave(course, lessons, exercises_to_show(course, show), local, installation().library);
+  Manuscript manuscript = load_manuscript(course, lessons, local);
+  manuscript.exercises = exercises_to_show(course, show);
+  const Woven woven = weave(manuscript);
+  list_other_headers(course, lessons);
   for (const std::string& mistake : woven.mistakes) to_stderr(mistake + '\n');
   const Exit exit = Site(course, woven.pages).write();
   const fs::path front_page = course.root / "build/html/index.html";

@@ -81,17 +81,6 @@ std::string for_shell(const std::string& word) {
 
 }  // namespace
 
-LibraryHeaders load_library_headers(const fs::path& folder) {
-  LibraryHeaders headers;
-  for (const fs::path& file : list_files_below(folder / "wb")) {
-    const std::string name = file.lexically_relative(folder);
-    if (name.ends_with(".hpp") || name.ends_with(".cuh")) {
-      headers[name] = parse_source(name, read_file(file));
-    }
-  }
-  return headers;
-}
-
 Download make_download(const Lesson& lesson, const std::vector<std::string>& flags,
                        const LibraryHeaders& library) {
   Inliner inliner(lesson, library);

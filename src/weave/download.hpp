@@ -15,9 +15,6 @@ struct Download {
 /// The lesson library's headers, by the name that includes them. They are parsed once for a course.
 using LibraryHeaders = std::map<std::string, Source>;
 
-/// `folder` holds wb/.
-LibraryHeaders load_library_headers(const fs::path& folder);
-
 Download make_download(const Lesson& lesson, const std::vector<std::string>& flags,
                        const LibraryHeaders& library);
 

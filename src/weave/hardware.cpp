@@ -8,7 +8,6 @@
 #include "record/compare.hpp"
 #include "record/format.hpp"
 #include "record/spelling.hpp"
-#include "record/store.hpp"
 #include "support/text.hpp"
 #include "weave/tables.hpp"
 #include "weave/views.hpp"
@@ -140,12 +139,8 @@ Json overlay(const Output& a, const std::string& a_machine, const Output& b,
   return both;
 }
 
-std::optional<Page> weave_hardware(const Course& course, const Subjects& subjects) {
-  std::vector<Machine> machines;
-  for (const StoredMachine& stored : list_machines(course.root / "figures")) {
-    if (auto machine = load_machine(course.root / "figures", stored.id))
-      machines.push_back(*machine);
-  }
+std::optional<Page> weave_hardware(const Course& course, const Subjects& subjects,
+                                   std::vector<Machine> machines) {
   if (machines.empty()) return std::nullopt;
   std::stable_partition(machines.begin(), machines.end(),
                         [](const Machine& one) { return one.is_gpu(); });

@@ -10,7 +10,8 @@ namespace workbook {
 
 /// Each machine is compared with the first of its back end: a GPU and the simulator run different
 /// sizes. There is no page until figures/ has a machine.
-std::optional<Page> weave_hardware(const Course& course, const Subjects& subjects);
+std::optional<Page> weave_hardware(const Course& course, const Subjects& subjects,
+                                   std::vector<Machine> machines);
 
 /// Two charts as one drawing, in which each point also has a "machine".
 Json overlay(const Output& a, const std::string& a_machine, const Output& b,

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "record/anchors.hpp"
 #include "record/format.hpp"
@@ -52,11 +54,13 @@ const Table* estimates_for(const Subject& subject, const Run& run, const Output&
 
 /// Each check once, with how often it was made.
 Html view_checks(const std::vector<std::string>& checks) {
+  std::map<std::string_view, std::size_t> unlisted;
+  for (const std::string& check : checks) ++unlisted[check];
   Html items;
-  for (auto check = checks.begin(); check != checks.end(); ++check) {
-    if (std::find(checks.begin(), check, *check) != check) continue;
-    const auto times = std::count(check, checks.end(), *check);
-    items += tag("li", "", times == 1 ? *check : fmt::format("{} ({} times)", *check, times));
+  for (const std::string& check : checks) {
+    const std::size_t times = std::exchange(unlisted[check], 0);
+    if (times == 0) continue;
+    items += tag("li", "", times == 1 ? check : fmt::format("{} ({} times)", check, times));
   }
   return checks.empty()
              ? Html()
@@ -72,8 +76,7 @@ Html view_content(Page& page, const Subject& subject, const Run& run, const Outp
                           : !output.caption.empty() ? output.caption
                                                     : output.name;
   if (const auto* image = std::get_if<Image>(&output.content)) {
-    const std::string url =
-        page.attach("files/pictures/" + image->file, read_file(run.folder / image->file));
+    const std::string url = page.attach("files/pictures/" + image->file, image->png);
     return Html::element("a", {{"href", url}}, Html::element("img", {{"src", url}, {"alt", alt}}));
   }
   return Html::drawing(json_of(output), alt);
@@ -87,6 +90,16 @@ bool may_hold_estimates(const Lesson& lesson, const Run& run, const Output& outp
   return !run.record.machine.is_gpu() && !std::holds_alternative<Console>(output.content) &&
          !std::holds_alternative<Image>(output.content) &&
          std::any_of(lesson.sources.begin(), lesson.sources.end(), uses_counters);
+}
+
+/// A checker's report or the compiler's is not the program's, and holds none of its times.
+bool is_from_a_tool(const Output& output) {
+  const auto* console = std::get_if<Console>(&output.content);
+  return console != nullptr && !console->tool.empty();
+}
+
+Html view_clock_warning(const Run& run) {
+  return run.has_meaningless_times() ? tag("strong", "wb-clock", clock_warning) : Html();
 }
 
 Html view_label(const Run& run, const std::string& remark = "") {
@@ -110,7 +123,12 @@ Html view_value(const Run* run, const std::string& name, std::optional<int> deci
   const std::string title = source + (spread.empty() ? "" : " · quartiles " + spread);
   Html html =
       Html::element("span", {{"class", "wb-value"}, {"title", title}}, spell(value, decimals));
-  if (!run->record.machine.is_gpu() && value.tool.empty()) html += simulator_mark();
+  if (!run->record.machine.is_gpu() && value.tool.empty()) {
+    html += run->has_meaningless_times()
+                ? Html::element("sup", {{"class", "wb-clock"}, {"title", clock_warning}},
+                                "sim: times mean nothing")
+                : simulator_mark();
+  }
   if (!run->current)
     html += Html::element("sup", {{"class", "wb-stale"}, {"title", stale_note}}, "stale");
   return html;
@@ -128,6 +146,7 @@ Html view_output(Page& page, const Subject& subject, const Run* run, const std::
   Output output = *recorded;
   if (!alt.empty()) output.alt = alt;
   Html caption = output.caption.empty() ? Html() : tag("span", "wb-caption", output.caption);
+  if (!is_from_a_tool(output)) caption += view_clock_warning(*run);
   caption += view_label(*run, may_hold_estimates(*subject.lesson, *run, output)
                                   ? " · any access counts are estimates"
                                   : "");
@@ -158,7 +177,8 @@ Html view_details(const Run* run) {
   Table values{{"Name", "Value, with quartiles", "Unit"}, {}};
   for (const Value& value : record.values)
     values.rows.push_back({value.name, value.datum, value.unit});
-  return values.rows.empty() ? html : html + folded("All recorded values", view_table(values));
+  if (values.rows.empty()) return html;
+  return html + folded("All recorded values", view_clock_warning(*run) + view_table(values));
 }
 
 }  // namespace workbook

@@ -12,13 +12,15 @@ Html view_verdict(const Run& run, const Claim& claim) {
                    (detail.empty() ? "" : ": " + detail));
   };
   if (!run.current) return item("unknown", "Not judged", "its record is stale");
+  const std::string evidence =
+      grounds(claim, run.record) + (run.has_meaningless_times() ? " (its times mean nothing)" : "");
   switch (judge(claim, run.record)) {
     case Verdict::holds:
-      return item("holds", "Holds", grounds(claim, run.record));
+      return item("holds", "Holds", evidence);
     case Verdict::fails:
-      return item("fails", "Fails", grounds(claim, run.record));
+      return item("fails", "Fails", evidence);
     case Verdict::acknowledged:
-      return item("fails", "Fails, as is known,", grounds(claim, run.record));
+      return item("fails", "Fails, as is known,", evidence);
     case Verdict::not_applicable:
       return item("unknown", "Does not apply",
                   "it is about compute capability " + claim.capability);

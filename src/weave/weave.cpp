@@ -17,14 +17,14 @@ namespace {
 
 constexpr const char* reference_page = "lesson-library";
 
-/// "04-execution-model" gives "Execution model", in which nothing is Markdown.
+/// "04-execution-model" gives "Execution model", as Markdown.
 std::string title_from_name(const std::string& name) {
   const std::size_t dash = name.find_first_of("-_ ");
   const std::string words = is_digit(name[0]) ? name.substr(std::min(dash, name.size())) : name;
   std::string title = join(split(words, "-_ *`<>{}"), " ");
   if (!title.empty() && title[0] >= 'a' && title[0] <= 'z')
     title[0] = static_cast<char>(title[0] - 'a' + 'A');
-  return title.empty() ? "Untitled" : title;
+  return title.empty() ? "Untitled" : as_markdown(title);
 }
 
 std::string toctree(const std::vector<std::string>& names, const std::string& options) {
@@ -44,42 +44,50 @@ void add_head(Page& page, const std::string& label, const Html& opening) {
 
 class Weaver {
  public:
-  Weaver(const Course& course, const Subjects& subjects, const fs::path& library)
-      : course_(course), subjects_(subjects), library_(library) {}
+  explicit Weaver(const Manuscript& manuscript)
+      : manuscript_(manuscript), course_(manuscript.course), subjects_(manuscript.subjects) {}
 
-  Woven run(const std::vector<ShownExercise>& exercises) {
+  Woven run() {
     std::vector<std::string> chapters;
     for (const std::string& chapter : course_.chapters) {
       std::vector<std::string> names;
       for (const LessonName& lesson : course_.lessons) {
         if (lesson.chapter == chapter) names.push_back(add_lesson(subjects_.at(lesson.id)));
       }
-      for (const std::string& name : add_side_pages(chapter + "/")) names.push_back(name);
-      chapters.push_back(chapter + "/index");
-      add_markdown(
-          chapters.back(), title_from_name(chapter),
+      for (const std::string& name : add_side_pages(chapter)) names.push_back(name);
+      const std::string contents =
           toctree(names, ":maxdepth: 1\n:caption: Lessons") + "\n\n" +
-              toctree(add_exercises(chapter, exercises), ":maxdepth: 1\n:caption: Exercises"));
+          toctree(add_exercises(chapter), ":maxdepth: 1\n:caption: Exercises");
+      chapters.push_back(add_markdown(index_of(chapter), title_from_name(chapter), contents));
     }
     std::vector<std::string> appendices = add_side_pages("");
-    if (std::optional<Page> hardware = weave_hardware(course_, subjects_)) {
+    if (std::optional<Page> hardware = weave_hardware(course_, subjects_, manuscript_.machines)) {
       appendices.push_back(hardware->name);
       woven_.pages.push_back(std::move(*hardware));
     }
     appendices.push_back(add_reference());
-    add_markdown("index", course_.title,
+    add_markdown(index_of(""), as_markdown(course_.title),
                  toctree(chapters, ":maxdepth: 2\n:titlesonly:\n:caption: Chapters") + "\n\n" +
                      toctree(appendices, ":maxdepth: 1\n:caption: Reference"));
     return std::move(woven_);
   }
 
  private:
-  void add_markdown(const std::string& name, const std::string& default_title,
-                    const std::string& ending) {
+  /// A folder that has no index.md gets an empty one.
+  MarkdownPage index_of(const std::string& chapter) const {
+    for (const MarkdownPage& page : manuscript_.pages) {
+      if (page.chapter == chapter && page.stem == "index") return page;
+    }
+    return {chapter, "index", ""};
+  }
+
+  /// Returns the page's name. `default_title` and `ending` are Markdown.
+  std::string add_markdown(const MarkdownPage& markdown, const std::string& default_title,
+                           const std::string& ending) {
+    std::string name = fs::path(markdown.chapter) / markdown.stem;
     Page page{name, "chapters/" + name + ".md"};
     std::vector<Line> prose;
-    const std::string bytes = read_from(course_.root)(page.source).value_or("");
-    for (const std::string& text : split_lines(source_text(page.source, bytes))) {
+    for (const std::string& text : split_lines(markdown.text)) {
       prose.push_back({static_cast<int>(prose.size()) + 1, text});
     }
     ProseWeaver weaver(page, subjects_, nullptr, woven_.mistakes);
@@ -88,22 +96,21 @@ class Weaver {
     if (page.title.empty()) page.title = default_title;
     add_head(page, "", selector(weaver.choices()));
     woven_.pages.push_back(std::move(page));
+    return name;
   }
 
-  std::vector<std::string> add_side_pages(const std::string& folder) {
+  std::vector<std::string> add_side_pages(const std::string& chapter) {
     std::vector<std::string> names;
-    for (const fs::path& file : list_folder(course_.root / "chapters" / folder)) {
-      if (file.extension() != ".md" || file.stem() == "index") continue;
-      names.push_back(folder + file.stem().string());
-      add_markdown(names.back(), title_from_name(file.stem()), "");
+    for (const MarkdownPage& page : manuscript_.pages) {
+      if (page.chapter != chapter || page.stem == "index") continue;
+      names.push_back(add_markdown(page, title_from_name(page.stem), ""));
     }
     return names;
   }
 
-  std::vector<std::string> add_exercises(const std::string& chapter,
-                                         const std::vector<ShownExercise>& exercises) {
+  std::vector<std::string> add_exercises(const std::string& chapter) {
     std::vector<std::string> names;
-    for (const ShownExercise& shown : exercises) {
+    for (const ShownExercise& shown : manuscript_.exercises) {
       if (shown.exercise.name.chapter != chapter) continue;
       woven_.pages.push_back(weave_exercise(shown, subjects_, woven_.mistakes));
       names.push_back(woven_.pages.back().name);
@@ -117,9 +124,12 @@ class Weaver {
       const std::string url = page.attach("files/" + path, bytes);
       return Html::element("a", {{"href", url}, {"download", fs::path(name).filename()}}, name);
     };
-    const Download download = make_download(lesson, course_.flags, headers_);
-    Html text = "Download " + link(lesson.name.stem + ".cu", lesson.name.path(), download.text) +
-                ", which holds the headers that it needs";
+    const Download download = make_download(lesson, course_.flags, manuscript_.library);
+    Html text =
+        "Download " + link(lesson.name.stem + ".cu", lesson.name.path(), download.text) +
+        (lesson.other_headers.empty()
+             ? ", which holds the headers that it needs"
+             : ", which lacks the headers that it finds by a flag, a macro or an absolute path");
     for (const DataFile& file : lesson.data)
       text += ", and " + link(file.name, file.path, file.bytes);
     text += lesson.data.empty() ? ". Then:" : ". Keep those paths. Then:";
@@ -182,25 +192,25 @@ class Weaver {
   }
 
   std::string add_reference() {
-    Page page{reference_page, library_ / "wb", "The lesson library"};
+    Page page{reference_page, "src/lesson/wb", "The lesson library"};
     page.add_lines("# " + page.title +
                    "\n\nLessons include `<wb/lesson.cuh>`, which brings in all of these headers "
                    "but `wb/image.hpp` and `wb/profile.cuh`. Leave out every `caller` parameter: "
                    "it lets an error name your line.");
-    for (const fs::path& header : list_folder(library_ / "wb")) {
-      if (!fs::is_regular_file(header) || header.stem() == "lesson") continue;
+    for (const auto& [name, source] : manuscript_.library) {
+      const fs::path header = name;
+      if (header.parent_path() != "wb" || header.stem() == "lesson") continue;
       page.add_lines(fmt::format(
           "## wb/{0}\n\n```{{eval-rst}}\n.. doxygenfile:: {0}\n   :project: library\n```\n\n% {1}",
-          header.filename().string(), hash_of(read_file(header))));
+          header.filename().string(), hash_of(source.text)));
     }
     woven_.pages.push_back(std::move(page));
     return reference_page;
   }
 
+  const Manuscript& manuscript_;
   const Course& course_;
   const Subjects& subjects_;
-  const fs::path& library_;
-  const LibraryHeaders headers_ = load_library_headers(library_);
   Woven woven_;
 };
 
@@ -210,14 +220,8 @@ std::string project_of(const std::string& page_name) {
   return "lesson_" + hash_of(page_name).substr(0, 10);
 }
 
-Woven weave(const Course& course, const std::vector<Lesson>& lessons,
-            const std::vector<ShownExercise>& exercises, const LocalRecords* local,
-            const fs::path& library) {
-  Subjects subjects;
-  for (const Lesson& lesson : lessons) {
-    subjects[lesson.name.id] = {&lesson, gather_runs(course, lesson, local)};
-  }
-  return Weaver(course, subjects, library).run(exercises);
+Woven weave(const Manuscript& manuscript) {
+  return Weaver(manuscript).run();
 }
 
 }  // namespace workbook

@@ -3,9 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "literate/lesson.hpp"
-#include "record/evidence.hpp"
-#include "weave/exercise_page.hpp"
+#include "weave/manuscript.hpp"
 #include "weave/page.hpp"
 
 namespace workbook {
@@ -15,11 +13,8 @@ struct Woven {
   std::vector<std::string> mistakes;  ///< In the prose, each naming its file and line.
 };
 
-/// All of a course's pages, from its lessons and exercises, its Markdown files, figures/ and `local`
-/// if given. `library` is the folder that holds wb/.
-Woven weave(const Course& course, const std::vector<Lesson>& lessons,
-            const std::vector<ShownExercise>& exercises, const LocalRecords* local,
-            const fs::path& library);
+/// All of a course's pages.
+Woven weave(const Manuscript& manuscript);
 
 /// The Breathe project of the page with this name.
 std::string project_of(const std::string& page_name);

@@ -7,6 +7,7 @@ Usage: server.py COURSE PORT BUILD_COMMAND...
 """
 
 import contextlib
+import os
 import subprocess
 import sys
 import threading
@@ -77,13 +78,23 @@ class Handler(SimpleHTTPRequestHandler):
 
 
 def look_at_sources(course: Path) -> dict[Path, tuple[int, int]]:
-    """This also sees files that are renamed, or copied in with an old date."""
-    stamps = {}
+    """Return each source's inode and the time at which that last changed.
+
+    A copy can keep a file's date and size, but not these. They only say when a build is worth
+    starting, and the build then goes by content.
+    """
+    paths: list[Path] = []
     for pattern in ("course.json", "chapters/**/[!.]*[!~]", "figures/**/[!.]*"):
         with contextlib.suppress(FileNotFoundError):  # An editor is replacing something.
-            for path in course.glob(pattern):
-                if path.is_file():
-                    stamps[path] = (path.stat().st_mtime_ns, path.stat().st_size)
+            paths += course.glob(pattern)
+    with contextlib.suppress(FileNotFoundError):
+        listed = (course / "build/site/other-headers").read_bytes()
+        paths += (course / os.fsdecode(name) for name in listed.splitlines())
+    stamps = {}
+    for path in paths:
+        with contextlib.suppress(FileNotFoundError):
+            if path.is_file():
+                stamps[path] = (path.stat().st_ino, path.stat().st_ctime_ns)
     return stamps
 
 

@@ -6,7 +6,8 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util.typing import ExtensionMetadata
 
-from . import incremental, sidebar, symbols
+from . import incremental, sidebar, symbols, warnings_file
+from .angle_brackets import CourseParser
 from .assets import MATHJAX, copy_assets
 from .markup import LessonRole, PredictDirective, ViewDirective, ViewRole, add_lesson_titles
 from .references import link_code, link_prose, note_names
@@ -32,8 +33,9 @@ def is_not_about_a_signature(record: logging.LogRecord) -> bool:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    for part in (incremental, sidebar, symbols):
+    for part in (warnings_file, incremental, sidebar, symbols):
         part.setup(app)
+    app.add_source_parser(CourseParser, override=True)
     app.add_directive("wb", ViewDirective)
     app.add_role("wb", ViewRole())
     app.add_directive("predict", PredictDirective)

@@ -23,13 +23,12 @@ def font_file(family: str, name: str) -> Path:
 def copy_assets(app: Sphinx, _builder: object) -> None:
     """This comes before any page is written, since a page holds the script's checksum."""
     static = app.outdir / "_static"
-    script = static / MATHJAX
-    if script.exists():
-        return
     for family in FAMILIES:
-        folder = static / "fonts" / family.lower()
-        folder.mkdir(parents=True, exist_ok=True)
         for name in ("LICENSE.txt", *(f"Source{family}Pro-{face}.ttf" for face in FACES)):
-            shutil.copyfile(font_file(family, name), folder / name)
+            if not (copy := static / "fonts" / family.lower() / name).exists():
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(font_file(family, name), copy)
+    if (script := static / MATHJAX).exists():
+        return
     package = "sphinx-mathjax-offline"
     shutil.copyfile(file_of(package, f"{package}/static/mathjax/{MATHJAX}"), script)

@@ -9,6 +9,7 @@ import json
 import posixpath
 from collections.abc import Iterable
 from hashlib import sha256
+from html import escape
 from pathlib import Path
 from typing import TypedDict
 from urllib.parse import unquote
@@ -94,6 +95,9 @@ class IncrementalBuilder(StandaloneHTMLBuilder):
     def write_doc_serialized(self, docname: str, doctree: nodes.document) -> None:
         super().write_doc_serialized(docname, doctree)
         assert self.indexer is not None
+        # The search page takes each heading in the index for HTML.
+        headings = self.indexer._all_titles
+        headings[docname] = [(escape(text, quote=False), at) for text, at in headings[docname]]
         links = linked_pages(docname, doctree)
         self.written[docname] = {
             "links": links,

@@ -9,6 +9,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
+from sphinx.util import logging
 from sphinx.util.docutils import ReferenceRole, SphinxDirective, SphinxRole
 
 from .drawing_cache import cached_drawing
@@ -85,7 +86,14 @@ class ViewDirective(SphinxDirective):
                     text, text, language="cuda", linenos=True, force=True, highlight_args=numbering
                 )
             ]
-        return [markup(drawing(self.env, text) if part["kind"] == "drawing" else text)]
+        if part["kind"] != "drawing":
+            return [markup(text)]
+        try:
+            return [markup(drawing(self.env, text))]
+        except (ArithmeticError, ValueError) as error:  # One drawing must not cost the whole site.
+            message = f"cannot draw the output '{json.loads(text)['name']}': {error}"
+            logging.getLogger(__name__).warning("%s", message, location=self.get_location())
+            return [nodes.paragraph("", message, classes=["wb-missing"])]
 
 
 class ViewRole(SphinxRole):

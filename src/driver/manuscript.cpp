@@ -1,0 +1,51 @@
+#include "driver/manuscript.hpp"
+
+#include "driver/installation.hpp"
+#include "record/store.hpp"
+
+namespace workbook {
+namespace {
+
+/// `chapter` is empty for the pages directly in chapters/.
+void add_markdown_pages(const Course& course, const std::string& chapter,
+                        std::vector<MarkdownPage>& pages) {
+  for (const fs::path& file : list_folder(course.root / "chapters" / chapter)) {
+    if (file.extension() != ".md" || !fs::is_regular_file(file)) continue;
+    const std::string path = file.lexically_relative(course.root);
+    pages.push_back({chapter, file.stem(), source_text(path, read_file(file))});
+  }
+}
+
+LibraryHeaders load_library_headers(const fs::path& folder) {
+  LibraryHeaders headers;
+  for (const fs::path& file : list_files_below(folder / "wb")) {
+    const std::string name = file.lexically_relative(folder);
+    if (name.ends_with(".hpp") || name.ends_with(".cuh")) {
+      headers[name] = parse_source(name, read_file(file));
+    }
+  }
+  return headers;
+}
+
+}  // namespace
+
+Manuscript load_manuscript(const Course& course, const std::vector<Lesson>& lessons,
+                           const LocalRecords* local) {
+  Manuscript manuscript{.course = course, .library = load_library_headers(installation().library)};
+  for (const Lesson& lesson : lessons) {
+    std::vector<Run> runs = gather_runs(course, lesson, local);
+    for (Run& run : runs) run.record = with_pictures(std::move(run.record), run.folder);
+    manuscript.subjects[lesson.name.id] = {&lesson, std::move(runs)};
+  }
+  add_markdown_pages(course, "", manuscript.pages);
+  for (const std::string& chapter : course.chapters) {
+    add_markdown_pages(course, chapter, manuscript.pages);
+  }
+  const fs::path figures = course.root / "figures";
+  for (const StoredMachine& stored : list_machines(figures)) {
+    if (auto machine = load_machine(figures, stored.id)) manuscript.machines.push_back(*machine);
+  }
+  return manuscript;
+}
+
+}  // namespace workbook

@@ -1,0 +1,30 @@
+// Weaving is a function of this value. It reads no file and runs nothing, so whatever a page shows
+// of a run was in a record, and a whole site can be woven in a test.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "weave/download.hpp"
+#include "weave/exercise_page.hpp"
+#include "weave/prose_weaver.hpp"
+
+namespace workbook {
+
+/// A .md file in chapters/ or in a chapter's folder.
+struct MarkdownPage {
+  std::string chapter;  ///< Empty for one directly in chapters/.
+  std::string stem;
+  std::string text;
+};
+
+struct Manuscript {
+  Course course;
+  Subjects subjects{};  ///< Every lesson, with runs whose records hold their pictures' bytes.
+  std::vector<MarkdownPage> pages{};  ///< In reading order.
+  std::vector<ShownExercise> exercises{};
+  std::vector<Machine> machines{};  ///< Those that have records.
+  LibraryHeaders library{};
+};
+
+}  // namespace workbook
