@@ -20,10 +20,10 @@ function(workbook_add_tests folder)
                        PROPERTIES LABELS ${folder} TIMEOUT 600)
 endfunction()
 
-workbook_add_tests(unit workbook_messages workbook_classroom workbook_weave)
+workbook_add_tests(unit workbook_capture workbook_classroom workbook_study workbook_weave)
 target_include_directories(unit_tests PRIVATE ../src/lesson)
 if(WORKBOOK_HAVE_SIMULATOR)
-  workbook_add_tests(pipeline workbook_driver)
+  workbook_add_tests(pipeline workbook_classroom workbook_driver)
   add_library(mock_driver MODULE EXCLUDE_FROM_ALL pipeline/mock/driver.cpp)
   set_target_properties(mock_driver PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME libcuda.so.1
                                                LIBRARY_OUTPUT_DIRECTORY mock)

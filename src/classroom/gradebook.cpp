@@ -6,6 +6,8 @@
 #include <cctype>
 #include <regex>
 
+#include "classroom/marks_folder.hpp"
+#include "judge/feedback.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
@@ -38,44 +40,64 @@ std::string spell_points(double points) {
 }
 
 std::string opening_for(const Grade& grade, const Assignment& assignment,
-                        const std::string& conditions) {
-  std::string text = fmt::format(
-      "{}, {}: {} of {} points\n{}\n", assignment.name, as_one_line(grade.submission.student),
-      spell_points(grade.points()), spell_points(assignment.points()), conditions);
+                        const Message& conditions) {
+  const Message total{phrase::graded_student,
+                      {{"assignment", assignment.name},
+                       {"student", as_one_line(grade.submission.student)},
+                       {"points", spell_points(grade.points())},
+                       {"possible", spell_points(assignment.points())}}};
+  std::string text = in_english(total) + '\n' + in_english(conditions) + '\n';
   for (const std::string& note : grade.submission.notes) text += as_one_line(note) + '\n';
   return text;
 }
 
+std::string describe_mark(const Mark& mark, const Submission& submission) {
+  if (!mark.assessment) {
+    return in_english(submission.notes.empty() ? phrase::no_answer_handed_in
+                                               : phrase::no_answer_found) +
+           '\n';
+  }
+  const Assessment& assessment = *mark.assessment;
+  const Message summary =
+      assessment.compiled
+          ? Message{phrase::graded_cases,
+                    {{"passes", assessment.passes()}, {"cases", assessment.case_count}}}
+          : phrase::graded_without_compiling;
+  return in_english(summary) + '\n' + describe_assessment(assessment);
+}
+
 /// Gradescope renders the top `output` as HTML unless told otherwise, and it holds a student's name.
-void write_feedback(const fs::path& folder, const Assignment& assignment, const Grade& grade,
-                    const std::string& conditions) {
+void add_feedback(const Assignment& assignment, const Grade& grade, const Message& conditions,
+                  std::map<std::string, std::string>& files) {
+  const fs::path folder = fs::path(feedback_folder) / grade.submission.entry;
   const std::string opening = opening_for(grade, assignment, conditions);
   std::string text = opening;
   Json tests = Json::array();
   for (std::size_t i = 0; i < grade.marks.size(); ++i) {
     const Assignment::Item& item = assignment.items[i];
     const Mark& mark = grade.marks[i];
-    text += fmt::format("\n== {}: {} of {} points\n{}", item.exercise.stem,
-                        spell_points(mark.points), spell_points(item.points), mark.feedback);
+    const std::string feedback = describe_mark(mark, grade.submission);
+    const Message heading{phrase::graded_exercise,
+                          {{"exercise", item.exercise.stem},
+                           {"points", spell_points(mark.points)},
+                           {"possible", spell_points(item.points)}}};
+    text += '\n' + in_english(heading) + '\n' + feedback;
     tests.push_back({{"name", item.exercise.stem},
                      {"score", mark.points},
                      {"max_score", item.points},
-                     {"status", mark.passed ? "passed" : "failed"},
-                     {"output", mark.feedback},
+                     {"status", mark.passed() ? "passed" : "failed"},
+                     {"output", feedback},
                      {"output_format", "text"}});
-    const fs::path copy = folder / (item.exercise.stem + ".cu");
     const auto answer = grade.submission.answers.find(item.exercise.id);
     if (answer != grade.submission.answers.end()) {
-      write_file(copy, answer->second);
-    } else {
-      fs::remove(copy);
+      files[folder / (item.exercise.stem + ".cu")] = answer->second;
     }
   }
-  write_file(folder / "feedback.txt", text);
-  write_file(folder / "results.json", to_text({{"score", grade.points()},
-                                               {"output", opening},
-                                               {"output_format", "text"},
-                                               {"tests", tests}}));
+  files[folder / "feedback.txt"] = text;
+  files[folder / "results.json"] = to_text({{"score", grade.points()},
+                                            {"output", opening},
+                                            {"output_format", "text"},
+                                            {"tests", tests}});
 }
 
 }  // namespace
@@ -103,12 +125,12 @@ std::string grades_as_csv(const Assignment& assignment, const std::vector<Grade>
   return csv;
 }
 
-void write_gradebook(const fs::path& folder, const Assignment& assignment,
-                     const std::vector<Grade>& grades, const std::string& conditions) {
-  write_file(folder / "grades.csv", grades_as_csv(assignment, grades));
-  for (const Grade& grade : grades) {
-    write_feedback(folder / "feedback" / grade.submission.entry, assignment, grade, conditions);
-  }
+std::map<std::string, std::string> make_gradebook(const Assignment& assignment,
+                                                  const std::vector<Grade>& grades,
+                                                  const Message& conditions) {
+  std::map<std::string, std::string> files{{marks_file, grades_as_csv(assignment, grades)}};
+  for (const Grade& grade : grades) add_feedback(assignment, grade, conditions, files);
+  return files;
 }
 
 }  // namespace workbook

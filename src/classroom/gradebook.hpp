@@ -1,6 +1,7 @@
 // Marks as files: for a spreadsheet, for each student, and for Gradescope.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -13,9 +14,10 @@ std::string csv_text(const std::string& text);
 
 std::string grades_as_csv(const Assignment& assignment, const std::vector<Grade>& grades);
 
-/// Writes grades.csv, and in feedback/ENTRY/ a student's feedback.txt, results.json and answers.
-/// `conditions` says what the answers were checked on.
-void write_gradebook(const fs::path& folder, const Assignment& assignment,
-                     const std::vector<Grade>& grades, const std::string& conditions);
+/// grades.csv, and in feedback/ENTRY/ a student's feedback.txt, results.json and answers: bytes by
+/// path. `conditions` says what the answers were checked on.
+std::map<std::string, std::string> make_gradebook(const Assignment& assignment,
+                                                  const std::vector<Grade>& grades,
+                                                  const Message& conditions);
 
 }  // namespace workbook

@@ -6,8 +6,8 @@
 #include <atomic>
 #include <cmath>
 
-#include "exercise/feedback.hpp"
-#include "exercise/parallel.hpp"
+#include "judge/feedback.hpp"
+#include "support/parallel.hpp"
 
 namespace workbook {
 namespace {
@@ -20,55 +20,59 @@ struct Paper {
 };
 
 /// A fault of this machine or of the exercise would otherwise read as a fault of every student.
-void rehearse(const Paper& paper, const Toolchain& toolchain) {
+void rehearse(const Paper& paper, const Runner& runner) {
   const Exercise& exercise = paper.exercise;
   const bool is_solved = !exercise.solution.empty();
   const Answer ours{exercise.name.path(),
                     text_in_place(is_solved ? exercise.solution : exercise.starter)};
-  const AnswerProgram program(toolchain, exercise, ours);
+  const AnswerProgram program(runner, exercise, ours);
   if (!program.compiled()) {
     throw Error({ours.path}, "its own code does not compile here, so nothing is graded:\n" +
-                                 program.compiler_log());
+                                 describe_compilation(program.compiler_report()));
   }
   if (!is_solved) return;
   if (const Assessment assessment = assess(program, paper.cases); !assessment.passed()) {
     fmt::print(stderr, "{}: warning: its own solution fails here ({}), so doubt its marks\n",
-               ours.path, list_reasons(assessment));
+               ours.path, in_english(list_reasons(assessment)));
   }
 }
 
-Paper set_paper(const Course& course, const Assignment::Item& item, const Toolchain& toolchain,
+Paper set_paper(const Course& course, const Assignment::Item& item, const Runner& runner,
                 Seed seed) {
   Paper paper{load_exercise(course, item.exercise), {}, item.points};
-  paper.cases = make_cases(toolchain, paper.exercise, seed);
+  paper.cases = make_cases(runner, paper.exercise, seed);
   const auto has_budget = [](const TestCase& test) { return !test.budgets.empty(); };
-  if (!toolchain.simulated && std::any_of(paper.cases.begin(), paper.cases.end(), has_budget)) {
+  if (!runner.simulated() && std::any_of(paper.cases.begin(), paper.cases.end(), has_budget)) {
     throw Error({item.exercise.path()}, "only the simulator can judge this exercise's budget");
   }
-  rehearse(paper, toolchain);
+  rehearse(paper, runner);
   return paper;
 }
 
-Mark mark_answer(const Paper& paper, const Submission& submission, const Toolchain& toolchain) {
+/// A whole class's marks are held at once, so each keeps only what its feedback can show.
+Assessment abridged(Assessment assessment) {
+  const CaseResult* const explained = assessment.first_failure();
+  for (CaseResult& result : assessment.results) {
+    if (&result == explained) continue;
+    result.difference.reset();
+    std::string().swap(result.printed);
+  }
+  return assessment;
+}
+
+Mark mark_answer(const Paper& paper, const Submission& submission, const Runner& runner) {
   const ExerciseName& name = paper.exercise.name;
   const auto answer = submission.answers.find(name.id);
-  if (answer == submission.answers.end())
-    return {0, false,
-            submission.notes.empty() ? "No answer was handed in.\n"
-                                     : "No answer was found; see the notes above.\n"};
+  if (answer == submission.answers.end()) return {};
   // One slow case may be bad luck with a size. After two, the rest are not worth the wait.
   int overruns = 0;
   const auto has_had_its_time = [&](const CaseResult& result) {
-    return result.failed_for("time-limit") && ++overruns == 2;
+    return result.failed_for(Reason::time_limit) && ++overruns == 2;
   };
-  const Assessment assessment =
-      assess({toolchain, paper.exercise, {name.stem + ".cu", answer->second}}, paper.cases,
-             has_had_its_time);
-  return {points_for(paper.points, assessment.passes(), assessment.case_count), assessment.passed(),
-          (assessment.compiled
-               ? fmt::format("{} of {} cases pass.\n", assessment.passes(), assessment.case_count)
-               : "It does not compile.\n") +
-              describe_assessment(assessment)};
+  const Assessment assessment = assess(
+      {runner, paper.exercise, {name.stem + ".cu", answer->second}}, paper.cases, has_had_its_time);
+  return {points_for(paper.points, assessment.passes(), assessment.case_count),
+          abridged(assessment)};
 }
 
 }  // namespace
@@ -100,11 +104,11 @@ Assignment assignment_answered(const std::vector<Submission>& submissions,
 
 std::vector<Grade> grade_submissions(const Course& course, const Assignment& assignment,
                                      const std::vector<Submission>& submissions,
-                                     const Toolchain& toolchain, Seed seed, unsigned jobs) {
+                                     const Runner& runner, Seed seed, unsigned jobs) {
   const std::size_t items = assignment.items.size();
   std::vector<Paper> papers(items);
   for_each_in_parallel(items, jobs, [&](std::size_t i) {
-    papers[i] = set_paper(course, assignment.items[i], toolchain, seed);
+    papers[i] = set_paper(course, assignment.items[i], runner, seed);
   });
 
   std::vector<Grade> grades;
@@ -113,7 +117,7 @@ std::vector<Grade> grade_submissions(const Course& course, const Assignment& ass
   std::atomic<std::size_t> finished = 0;
   for_each_in_parallel(grades.size() * items, jobs, [&](std::size_t i) {
     Grade& grade = grades[i / items];
-    grade.marks[i % items] = mark_answer(papers[i % items], grade.submission, toolchain);
+    grade.marks[i % items] = mark_answer(papers[i % items], grade.submission, runner);
     if (++marked[i / items] < items) return;
     fmt::print(stderr, "[{}/{}] {}: {}\n", ++finished, grades.size(),
                as_one_line(grade.submission.entry),

@@ -1,19 +1,20 @@
 // Only the code comes from a student. The harness, the checker and the verdict are the instructor's.
 #pragma once
 
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "classroom/assignment.hpp"
 #include "classroom/submission.hpp"
-#include "exercise/checker.hpp"
+#include "judge/assessment.hpp"
 
 namespace workbook {
 
 struct Mark {
   double points = 0;
-  bool passed = false;
-  std::string feedback;
+  std::optional<Assessment> assessment{};  ///< Nothing if there was no answer.
+
+  bool passed() const { return assessment && assessment->passed(); }
 };
 
 struct Grade {
@@ -34,6 +35,6 @@ Assignment assignment_answered(const std::vector<Submission>& submissions,
 /// Throws if an exercise's own code does not compile, and warns if its solution fails.
 std::vector<Grade> grade_submissions(const Course& course, const Assignment& assignment,
                                      const std::vector<Submission>& submissions,
-                                     const Toolchain& toolchain, Seed seed, unsigned jobs);
+                                     const Runner& runner, Seed seed, unsigned jobs);
 
 }  // namespace workbook

@@ -4,8 +4,12 @@
 
 #include "classroom/abridge.hpp"
 #include "classroom/assignment.hpp"
+#include "classroom/withholding.hpp"
+#include "record/example_store.hpp"
+#include "record/store.hpp"
 #include "support/hash.hpp"
 #include "support/json.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
@@ -34,18 +38,38 @@ LeftOut beyond(const Course& course, std::optional<int> last_chapter) {
   return left_out;
 }
 
-/// In an exercises/ folder even an editor's backup holds a solution, so only pictures are plain.
-bool goes_as_it_is(const fs::path& path, const LeftOut& left_out) {
+bool is_wanted(const fs::path& path, const LeftOut& left_out) {
   const std::vector<std::string> parts(path.begin(), path.end());
   const auto has = [&](std::size_t i, const std::set<std::string>& names) {
     return i + 1 < parts.size() && names.contains(parts[i]);
   };
   if (std::count(parts.begin(), parts.end(), "__pycache__") > 0) return false;
-  if (parts[0] == "figures") return !has(2, left_out.chapters);
-  if (parts[0] != "chapters") return true;
-  const std::set<fs::path> pictures{".png", ".jpg", ".jpeg", ".svg", ".gif"};
-  const bool is_of_exercises = std::count(parts.begin(), parts.end(), "exercises") > 0;
-  return !has(1, left_out.chapters) && (!is_of_exercises || pictures.contains(path.extension()));
+  // Examples are made anew, without the solution's threads.
+  if (parts[0] == "figures") return !has(2, left_out.chapters) && !has(3, {"exercises"});
+  return parts[0] != "chapters" || !has(1, left_out.chapters);
+}
+
+/// An exercise that is left out may be unfinished, and then has no solution to search for.
+std::vector<Exercise> load_known_exercises(const Course& course, const LeftOut& left_out) {
+  std::vector<Exercise> exercises;
+  for (const ExerciseName& name : list_exercises(course)) {
+    try {
+      exercises.push_back(load_exercise(course, name));
+    } catch (const Error&) {
+      if (!left_out.chapters.contains(name.chapter)) throw;
+    }
+  }
+  return exercises;
+}
+
+void add_exercise(const Course& course, const Exercise& exercise, CourseFiles& files) {
+  files[exercise.name.path()] = exercise.students_copy;
+  for (const StoredMachine& machine : list_machines(course.root / "figures")) {
+    const fs::path path = example_file("figures", machine.id, exercise.name);
+    if (const std::optional<Example> example = load_example(course.root / path)) {
+      files[path] = example_as_text(without_threads(*example));
+    }
+  }
 }
 
 std::vector<fs::path> candidates(const Course& course) {
@@ -94,18 +118,17 @@ void remove_with_empty_folders(const fs::path& folder, const fs::path& path) {
 
 }  // namespace
 
-CourseFiles make_students_copy(const Course& course, std::optional<int> last_chapter) {
+StudentsCopy make_students_copy(const Course& course, std::optional<int> last_chapter,
+                                const std::function<const Runner&()>& get_runner) {
   const LeftOut left_out = beyond(course, last_chapter);
   const auto is_left_out = [&](const ExerciseName& name) {
     return left_out.chapters.contains(name.chapter);
   };
-  CourseFiles files{{".gitignore", "/build/\n/my-work/\n"}};
+  StudentsCopy copy;
+  CourseFiles& files = copy.files;
+  files[".gitignore"] = "/build/\n/my-work/\n";
   for (const fs::path& path : candidates(course)) {
-    if (goes_as_it_is(path, left_out)) files[path] = read_file(course.root / path);
-  }
-  const std::vector<ExerciseName> exercises = list_exercises(course);
-  for (const ExerciseName& name : exercises) {
-    if (!is_left_out(name)) files[name.path()] = load_exercise(course, name).students_copy;
+    if (is_wanted(path, left_out)) files[path] = read_file(course.root / path);
   }
   for (const fs::path& file : list_assignments(course)) {
     const std::vector<Assignment::Item> items = load_assignment(course, file).items;
@@ -114,13 +137,22 @@ CourseFiles make_students_copy(const Course& course, std::optional<int> last_cha
       files[file.lexically_relative(course.root)] = read_file(file);
     }
   }
+
+  std::vector<Exercise> exercises = load_known_exercises(course, left_out);
+  for (const Exercise& exercise : exercises) files.erase(exercise.name.path());
+  withhold_solutions(course, exercises, copy);
+  std::erase_if(exercises, [&](const Exercise& exercise) { return is_left_out(exercise.name); });
+  for_each_in_parallel(exercises.size(), 0,
+                       [&](std::size_t i) { require_unsolved(exercises[i], get_runner); });
+  for (const Exercise& exercise : exercises) add_exercise(course, exercise, files);
+
   for (auto& [path, bytes] : files) {
     const bool has_prose =
         path.starts_with("chapters/") && (path.ends_with(".md") || path.ends_with(".cu"));
     if (!has_prose || left_out.chapters.empty()) continue;
     bytes = abridge(path, normalise_source(bytes, path), left_out);
   }
-  return files;
+  return copy;
 }
 
 void write_students_copy(const Course& course, const CourseFiles& files, const fs::path& folder) {

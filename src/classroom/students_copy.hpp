@@ -1,10 +1,14 @@
-// What goes to students is chosen by name, so that a stray file cannot carry a solution out.
+// No solution may reach students. Files are chosen by name, and each is then searched, since a stray
+// copy of an exercise can lie anywhere. Whatever is held back is named, so nothing is lost unseen.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "judge/runner.hpp"
 #include "literate/course.hpp"
 
 namespace workbook {
@@ -12,9 +16,19 @@ namespace workbook {
 /// Bytes, by path from the course's folder.
 using CourseFiles = std::map<std::string, std::string>;
 
+struct StudentsCopy {
+  CourseFiles files;
+  std::map<std::string, std::string> withheld;  ///< Why, by path.
+
+  /// Files that the course cannot do without, each with the exercise whose solution it shows.
+  std::map<std::string, std::string> revealing;
+};
+
 /// The course up to and including a chapter, without solutions or wrong answers. A course that
-/// holds the workbook's sources brings them along.
-CourseFiles make_students_copy(const Course& course, std::optional<int> last_chapter);
+/// holds the workbook's sources brings them along. Throws for an exercise that would give itself
+/// away. `get_runner` is called only if one has no solution to take out.
+StudentsCopy make_students_copy(const Course& course, std::optional<int> last_chapter,
+                                const std::function<const Runner&()>& get_runner);
 
 /// Writes the files into an empty folder, or brings an earlier copy up to date. Throws before
 /// changing anything if that would lose a file or an edit that it did not make itself.

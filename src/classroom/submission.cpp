@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "classroom/marks_folder.hpp"
 #include "exercise/exercise.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -169,7 +170,10 @@ std::vector<Submission> read_submissions(const fs::path& folder, const fs::path&
   for (const fs::path& path : list_folder(folder)) {
     std::error_code absent;
     const auto is = [&](const fs::path& other) { return fs::equivalent(path, other, absent); };
-    if (is(output) || is(output / "grades.csv") || is(output / "feedback")) continue;
+    if (is(output) || is(output / marks_file) || is(output / feedback_folder) ||
+        is(output / earlier_marks_folder)) {
+      continue;
+    }
     Submission& submission = submissions.emplace_back(read_submission(path, exercises));
     if (path.extension() == ".json" && !fs::exists(folder / path.stem(), absent)) {
       submission.entry = path.stem();

@@ -3,7 +3,7 @@
 #include "cli/commands.hpp"
 #include "driver/engine.hpp"
 #include "driver/site.hpp"
-#include "record/status.hpp"
+#include "record/example_status.hpp"
 #include "support/process.hpp"
 
 namespace workbook {
@@ -18,11 +18,11 @@ Exit build_command(const Invocation& invocation, const BuildOptions& options) {
     exit = engine.run_lessons(course.lessons, "capture");
     local = engine.config().records();
   }
-  exit = std::max(
-      exit, write_site(course, lessons, local ? &*local : nullptr,
-                       {.solutions = !options.no_solutions, .examples = !options.source.recorded}));
+  exit = std::max(exit, write_site(course, lessons, local ? &*local : nullptr,
+                                   {.solutions = !options.no_solutions,
+                                    .run_examples = !options.source.recorded}));
   if (!options.strict) return exit;
-  for (const Shortfall& shortfall : find_shortfalls(course, lessons)) {
+  for (const Shortfall& shortfall : find_all_shortfalls(course, lessons)) {
     to_stderr(error_at(shortfall.place, shortfall.message) + '\n');
     exit = std::max(exit, Exit::failed);
   }

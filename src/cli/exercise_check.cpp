@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "driver/exercise_toolchain.hpp"
+#include "driver/exercise_runner.hpp"
 #include "study/tutor.hpp"
 
 namespace workbook {
@@ -11,9 +11,8 @@ Exit exercise_check_command(const Invocation& invocation, const ExerciseCheckOpt
   Tutor tutor(course, invocation.as_typed);
   const Exercise& exercise = tutor.choose(options.id);
   const std::string& id = exercise.name.id;
-  const CheckReport report =
-      tutor.check(exercise, exercise_toolchain(course, options.judging.backend),
-                  {options.judging.seed, options.threads});
+  const CheckReport report = tutor.check(exercise, exercise_runner(course, options.judging.backend),
+                                         {options.judging.seed, options.threads});
   fmt::print("{}", report.text);
   if (report.exit == Exit::failed && !exercise.hints.empty()) {
     fmt::print("For a hint: {}\n", tutor.command("hint " + id));

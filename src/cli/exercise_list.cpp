@@ -4,7 +4,7 @@
 
 #include "classroom/assignment.hpp"
 #include "cli/commands.hpp"
-#include "study/briefing.hpp"
+#include "exercise/briefing.hpp"
 #include "study/tutor.hpp"
 #include "support/json.hpp"
 
@@ -23,7 +23,7 @@ void print_exercises_as_json(const Tutor& tutor, const std::vector<Exercise>& ex
     Json entry{{"id", exercise.name.id},
                {"title", plain_text(exercise.title)},
                {"chapter", exercise.name.chapter},
-               {"kind", exercise.kind},
+               {"kind", name_of(exercise.kind)},
                {"state", name_standing(tutor.workspace().standing(exercise))},
                {"file", tutor.file_of(exercise)}};
     if (!assignment.items.empty()) entry["points"] = assignment.items[list.size()].points;

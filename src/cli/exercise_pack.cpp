@@ -5,7 +5,7 @@
 #include "classroom/assignment.hpp"
 #include "classroom/submission.hpp"
 #include "cli/commands.hpp"
-#include "study/briefing.hpp"
+#include "exercise/briefing.hpp"
 #include "study/tutor.hpp"
 #include "support/text.hpp"
 

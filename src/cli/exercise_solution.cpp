@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include "cli/commands.hpp"
-#include "study/briefing.hpp"
+#include "exercise/briefing.hpp"
 #include "study/tutor.hpp"
 
 namespace workbook {

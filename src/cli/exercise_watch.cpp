@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "driver/exercise_toolchain.hpp"
+#include "driver/exercise_runner.hpp"
 #include "study/watch.hpp"
 
 namespace workbook {
@@ -13,7 +13,7 @@ Exit exercise_watch_command(const Invocation& invocation, const ExerciseCheckOpt
   if (first == nullptr) {
     fmt::print("{}", tutor.describe_progress(tutor.exercises()));
   } else {
-    watch_exercises(tutor, *first, exercise_toolchain(course, options.judging.backend),
+    watch_exercises(tutor, *first, exercise_runner(course, options.judging.backend),
                     {options.judging.seed, options.threads});
   }
   return Exit::ok;

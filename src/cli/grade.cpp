@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
 #include "classroom/gradebook.hpp"
+#include "classroom/marks_folder.hpp"
 #include "cli/commands.hpp"
-#include "driver/exercise_toolchain.hpp"
+#include "driver/exercise_runner.hpp"
+#include "study/seed.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
@@ -11,9 +13,9 @@ Exit grade_command(const Invocation& invocation, const GradeOptions& options) {
   const Course course = open_course(invocation.course);
   const std::vector<ExerciseName> exercises = list_exercises(course);
   const fs::path folder = (fs::weakly_canonical(fs::absolute(options.folder)) / "").parent_path();
-  const fs::path output = options.output.empty() ? course.root / "build/grades" / folder.filename()
-                                                 : fs::absolute(options.output);
-  const std::vector<Submission> submissions = read_submissions(folder, output, exercises);
+  const fs::path all_marks = course.root / "build/grades";
+  const fs::path wanted = options.output.empty() ? all_marks / folder.filename() : fs::absolute(options.output);
+  const std::vector<Submission> submissions = read_submissions(folder, wanted, exercises);
   Exit exit = Exit::ok;
   for (const Submission& submission : submissions) {
     for (const std::string& note : submission.notes) fmt::print(stderr, "{}\n", as_one_line(note));
@@ -25,16 +27,21 @@ Exit grade_command(const Invocation& invocation, const GradeOptions& options) {
   const Assignment assignment = options.assignment.empty()
                                     ? assignment_answered(submissions, exercises)
                                     : load_assignment(course, options.assignment);
-  const Toolchain toolchain = exercise_toolchain(course, options.judging.backend);
+  const ProcessRunner runner = exercise_runner(course, options.judging.backend);
   const Seed seed = options.judging.seed.value_or(fresh_seed());
-  const std::string conditions = fmt::format("on {}, with --seed {}", toolchain.machine, seed);
+  const fs::path output = options.output.empty() ? claim_marks_folder(all_marks, folder) : wanted;
   fs::create_directories(output);  // Fails now, not after the wait.
-  fmt::print(stderr, "Grading {}. This runs students' code, and is no sandbox.\n", conditions);
-  write_gradebook(output, assignment,
-                  grade_submissions(course, assignment, submissions, toolchain, seed, options.jobs),
-                  "Checked " + conditions);
+  fmt::print(stderr,
+             "Grading on {}, with --seed {}. This runs students' code, and is no sandbox.\n",
+             in_english(runner.machine()), seed);
+  const std::vector<Grade> grades =
+      grade_submissions(course, assignment, submissions, runner, seed, options.jobs);
+  const Message conditions{phrase::graded_on,
+                           {{"machine", runner.machine()}, {"seed", std::to_string(seed)}}};
+  const auto earlier = replace_marks(output, make_gradebook(assignment, grades, conditions));
   fmt::print("The marks are in {}, and each student's feedback is beside it.\n",
-             as_typed(output / "grades.csv"));
+             as_typed(output / marks_file));
+  if (earlier) fmt::print("Those that were there before are kept in {}.\n", as_typed(*earlier));
   if (exit != Exit::ok)
     fmt::print(stderr, "Some files were not graded: see the notes in grades.csv.\n");
   return exit;

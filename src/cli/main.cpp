@@ -114,8 +114,8 @@ void declare(CLI::App& command, StatusOptions& options) {
 
 void declare(CLI::App& command, RegenerateOptions& options) {
   Recording& recording = options.recording;
-  CLI::Option* ids =
-      command.add_option("ids", options.ids, "Lessons to record; by default those that need it");
+  CLI::Option* ids = command.add_option(
+      "ids", options.ids, "Lessons or exercises to record; by default those that need it");
   command.add_flag("--all", options.all, "Record every lesson again")->excludes(ids);
   command.add_option("--machine", recording.machine, "Its folder; by default named after the GPU");
   CLI::Option* launcher = command.add_option(
@@ -183,7 +183,8 @@ class CommandLine {
     add(app_, "status", status_command, "List stale or missing records and failed claims");
     add(app_, "regenerate", regenerate_command, "Record this machine into figures/");
     add(app_, "compare", compare_command, "List what differs between two machines");
-    add(app_, "prune", prune_command, "Remove the records of lessons that no longer exist");
+    add(app_, "prune", prune_command,
+        "Remove the records of lessons and exercises that no longer exist");
     add(app_, "init", init_command, "Make a small course of your own");
     add(app_, "new", new_command, "Add a working lesson, for you to edit");
     add(app_, "serve", serve_command, "Preview the site, rebuilt as you edit");

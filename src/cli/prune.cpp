@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "record/status.hpp"
+#include "record/example_status.hpp"
+#include "record/example_store.hpp"
 #include "record/store.hpp"
 
 namespace workbook {
@@ -13,7 +14,12 @@ Exit prune_command(const Invocation& invocation, const PruneOptions& /*options*/
     remove_record(course.root / orphan.place.file);
     fmt::print("Removed {}\n", orphan.place.file);
   }
-  if (orphans.empty()) fmt::print("Every record belongs to a lesson.\n");
+  const std::vector<Shortfall> examples = find_orphaned_examples(course);
+  for (const Shortfall& orphan : examples) {
+    remove_example(course.root / orphan.place.file);
+    fmt::print("Removed {}\n", orphan.place.file);
+  }
+  if (orphans.empty() && examples.empty()) fmt::print("Every record belongs to a lesson.\n");
   return Exit::ok;
 }
 

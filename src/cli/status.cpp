@@ -1,10 +1,10 @@
-#include "record/status.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "record/example_status.hpp"
+#include "record/example_store.hpp"
 #include "record/store.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -25,6 +25,26 @@ void print_json(const std::vector<Shortfall>& shortfalls) {
   fmt::print("{}", to_text(list));
 }
 
+std::string say_all_is_current(const Course& course, const StoredMachine& machine) {
+  const std::size_t examples = list_examples(course.root / "figures", machine.id).size();
+  return counted(course.lessons.size(), "lesson") + ", all current" +
+         (examples == 0 ? "" : ", as is each of " + counted(examples, "example"));
+}
+
+/// That is no shortfall, but an author would want to know.
+void mention_lack_of_examples(const Course& course) {
+  const auto has_exercises = [&](const std::string& chapter) {
+    return fs::is_directory(course.root / "chapters" / chapter / "exercises");
+  };
+  if (std::none_of(course.chapters.begin(), course.chapters.end(), has_exercises)) return;
+  for (const StoredMachine& machine : list_machines(course.root / "figures")) {
+    if (!list_examples(course.root / "figures", machine.id).empty()) return;
+  }
+  fmt::print(stderr,
+             "No exercise's example is recorded, so `build --recorded` draws none. `workbook "
+             "regenerate --backend sim` records them.\n");
+}
+
 void print_text(const Course& course, const std::vector<Shortfall>& shortfalls) {
   std::map<std::string, int> count_on;
   for (const Shortfall& shortfall : shortfalls) {
@@ -33,8 +53,7 @@ void print_text(const Course& course, const std::vector<Shortfall>& shortfalls) 
   }
   for (const StoredMachine& machine : list_machines(course.root / "figures")) {
     const int count = count_on[machine.id];
-    const std::string fine =
-        machine.archived ? "archived" : counted(course.lessons.size(), "lesson") + ", all current";
+    const std::string fine = machine.archived ? "archived" : say_all_is_current(course, machine);
     fmt::print("{}: {}\n", machine.id, count == 0 ? fine : fmt::format("{} to see to", count));
   }
   const auto needs_a_run = [](const Shortfall& shortfall) {
@@ -50,8 +69,9 @@ void print_text(const Course& course, const std::vector<Shortfall>& shortfalls) 
 
 Exit status_command(const Invocation& invocation, const StatusOptions& options) {
   const Course course = open_course(invocation.course);
-  const std::vector<Shortfall> shortfalls = find_shortfalls(course, load_lessons(course));
+  const std::vector<Shortfall> shortfalls = find_all_shortfalls(course, load_lessons(course));
   options.json ? print_json(shortfalls) : print_text(course, shortfalls);
+  if (!options.json) mention_lack_of_examples(course);
   return shortfalls.empty() ? Exit::ok : Exit::failed;
 }
 

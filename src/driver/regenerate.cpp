@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "driver/engine.hpp"
+#include "driver/record_examples.hpp"
+#include "record/example_status.hpp"
 #include "record/noise.hpp"
 #include "record/status.hpp"
 #include "record/store.hpp"
@@ -57,16 +59,12 @@ Exit report_claims(const Course& course, const Machine& machine) {
   return exit;
 }
 
-}  // namespace
-
-Exit regenerate(const Course& course, const std::vector<std::string>& ids, bool all,
-                WantedBackend backend, const Recording& recording) {
-  std::vector<LessonName> names = select_lessons(course, ids);
-  const Target reached = reach_machine(course, backend, recording);
+Exit record_lessons(const Course& course, std::vector<LessonName> names, const Target& reached,
+                    bool again) {
   const Machine& machine = *reached.hardware.machine;
   Engine engine(course, reached);
   const BuildConfig config = engine.config();
-  if (all || !ids.empty()) {
+  if (again) {
     engine.forget_runs(names);
   } else {
     std::erase_if(names, [&](const LessonName& name) {
@@ -82,11 +80,55 @@ Exit regenerate(const Course& course, const std::vector<std::string>& ids, bool 
                 [&](const LessonName& name) { return fs::exists(config.pending_marker(name)); });
   for (const LessonName& name : names) warn_of_noise(course, machine, name);
   fmt::print(stderr, "Recorded {} in figures/{}.\n", counted(names.size(), "lesson"), machine.id);
-  for (const Shortfall& orphan : find_orphans(course)) {
-    if (orphan.machine == machine.id)
-      to_stderr(orphan.place.file + ": warning: " + orphan.message + '\n');
-  }
   return std::max(exit, report_claims(course, machine));
+}
+
+void warn_of_orphans(const std::vector<Shortfall>& orphans, const Machine& machine) {
+  for (const Shortfall& orphan : orphans) {
+    if (orphan.machine != machine.id) continue;
+    to_stderr(orphan.place.file + ": warning: " + orphan.message + '\n');
+  }
+}
+
+/// Takes the exercises out of `ids`. A lesson may have an id such as 3a too, and then keeps it.
+std::vector<ExerciseName> take_exercises(const Course& course, std::vector<std::string>& ids) {
+  std::vector<std::string> taken;
+  for (const std::string& id : ids) {
+    const auto has_it = [&](const LessonName& lesson) {
+      return lesson.id == id || lesson.stem == id;
+    };
+    if (!is_exercise_id(id_in_name(id))) continue;
+    if (std::none_of(course.lessons.begin(), course.lessons.end(), has_it)) taken.push_back(id);
+  }
+  for (const std::string& id : taken) std::erase(ids, id);
+  return taken.empty() ? std::vector<ExerciseName>() : select_exercises(course, taken);
+}
+
+}  // namespace
+
+Exit regenerate(const Course& course, const std::vector<std::string>& ids, bool all,
+                WantedBackend backend, const Recording& recording) {
+  std::vector<std::string> lesson_ids = ids;
+  const std::vector<ExerciseName> named_exercises = take_exercises(course, lesson_ids);
+  const bool has_lessons = ids.empty() || !lesson_ids.empty();
+  const std::vector<LessonName> lessons = select_lessons(course, lesson_ids);
+  if (!has_lessons && !backend && !recording.device) backend = Backend::sim;
+  const Target reached = reach_machine(course, backend, recording);
+  const Machine& machine = *reached.hardware.machine;
+  const bool has_examples = reached.backend == Backend::sim;
+  if (!has_examples && !named_exercises.empty()) {
+    throw Error("only the simulator records an exercise's example; add --backend sim");
+  }
+
+  const bool again = all || !ids.empty();
+  Exit exit = has_lessons ? record_lessons(course, lessons, reached, again) : Exit::ok;
+  if (has_examples) {
+    const std::vector<ExerciseName> names = ids.empty() ? list_exercises(course) : named_exercises;
+    exit = std::max(exit, record_examples(course, names, machine.id, again));
+  }
+  warn_of_orphans(find_orphans(course), machine);
+  warn_of_orphans(find_orphaned_examples(course), machine);
+  return exit;
 }
 
 }  // namespace workbook

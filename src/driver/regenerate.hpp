@@ -18,8 +18,9 @@ struct Recording {
   int jobs = 4;  ///< For the launcher.
 };
 
-/// Records the lessons named, or `all`, or else those that need it or that an earlier run left
-/// undone. Then reports noisy timings, and the claims that fail on this machine.
+/// Records the lessons and exercises named, or `all`, or else those that need it or that an earlier
+/// run left undone. Reports noisy timings, and the claims that fail on this machine. Only the
+/// simulator records exercises' examples.
 Exit regenerate(const Course& course, const std::vector<std::string>& ids, bool all,
                 WantedBackend backend, const Recording& recording);
 

@@ -4,39 +4,60 @@
 
 #include <mutex>
 
-#include "driver/exercise_toolchain.hpp"
-#include "driver/installation.hpp"
-#include "exercise/parallel.hpp"
-#include "support/hash.hpp"
-#include "support/json.hpp"
-#include "support/text.hpp"
+#include "driver/exercise_runner.hpp"
+#include "judge/example_run.hpp"
+#include "judge/feedback.hpp"
+#include "record/example_store.hpp"
+#include "record/store.hpp"
+#include "support/parallel.hpp"
 
 namespace workbook {
 namespace {
 
-/// A new build of the program may draw differently, so its time is a part of the name.
-fs::path file_for_example(const Toolchain& toolchain, const Exercise& exercise) {
-  const auto built = fs::last_write_time(installation().program).time_since_epoch().count();
-  const std::string inputs = text_of(exercise.solution) + text_of(exercise.harness) +
-                             text_of(exercise.checker) + join(toolchain.compiler, " ") +
-                             std::to_string(built);
-  return toolchain.cache / ("example-" + exercise.name.id + "-" + hash_of(inputs));
+/// Takes what is still true of `candidate`, if that is more than the page has.
+void offer(ShownExercise& shown, const Example& candidate, const ExampleFingerprint& wanted) {
+  Example part = current_part(candidate, wanted);
+  if (part.arrays.empty()) return;
+  if (shown.example.arrays.empty() || !is_current(shown.example, wanted)) {
+    shown.example = std::move(part);
+  }
 }
 
-std::string example_as_text(const Example& example) {
-  Json arrays = Json::array();
-  for (const DrawnArray& array : example.arrays) {
-    arrays.push_back(Json::array({array.title, array.columns, array.values, array.threads}));
-  }
-  return to_text({{"name", example.name}, {"arrays", arrays}});
+/// Runs only those that have changed since the last build.
+void add_local_examples(const Course& course, std::vector<ShownExercise>& exercises) {
+  const ProcessRunner runner = exercise_runner(course, std::nullopt);
+  std::once_flag announced;
+  for_each_in_parallel(exercises.size(), 0, [&](std::size_t i) {
+    const Exercise& exercise = exercises[i].exercise;
+    const ExampleFingerprint wanted = fingerprint_example(exercise, course);
+    const fs::path file = example_file(exercise_build_folder(course), "examples", exercise.name);
+    std::optional<Example> example = load_example(file);
+    if (!example || !is_current(*example, within_reach_of(runner, wanted))) {
+      std::call_once(announced, [] { fmt::print(stderr, "Drawing the exercises' examples...\n"); });
+      const ExampleRun run = run_example(runner, exercise, wanted);
+      if (run.failure) {
+        fmt::print(stderr,
+                   "{}: warning: its solution fails ({}), so its example shows no threads\n",
+                   exercise.name.path(), in_english(list_reasons(*run.failure)));
+      }
+      example = run.example;
+      save_example(file, *example);
+    }
+    offer(exercises[i], *example, wanted);
+  });
 }
 
-Example example_from(const Json& json) {
-  Example example{json.at("name"), {}};
-  for (const Json& array : json.at("arrays")) {
-    example.arrays.push_back({array.at(0), array.at(1), array.at(2), array.at(3)});
+void add_recorded_examples(const Course& course, std::vector<ShownExercise>& exercises) {
+  const fs::path figures = course.root / "figures";
+  const std::vector<StoredMachine> machines = list_machines(figures);
+  for (ShownExercise& shown : exercises) {
+    for (const StoredMachine& machine : machines) {
+      if (const auto example =
+              load_example(example_file(figures, machine.id, shown.exercise.name))) {
+        offer(shown, *example, fingerprint_example(shown.exercise, course));
+      }
+    }
   }
-  return example;
 }
 
 }  // namespace
@@ -48,17 +69,8 @@ std::vector<ShownExercise> exercises_to_show(const Course& course, const ShowExe
                                     : parse_exercise(exercise.name, exercise.students_copy),
                      {}});
   }
-  if (!show.examples || shown.empty()) return shown;
-  const Toolchain toolchain = exercise_toolchain(course, WantedBackend{});
-  std::once_flag announced;
-  for_each_in_parallel(shown.size(), 0, [&](std::size_t i) {
-    const fs::path file = file_for_example(toolchain, shown[i].exercise);
-    if (!fs::exists(file)) {
-      std::call_once(announced, [] { fmt::print(stderr, "Drawing the exercises' examples...\n"); });
-      write_file(file, example_as_text(make_example(toolchain, shown[i].exercise)));
-    }
-    shown[i].example = read_json_as(file, example_from);
-  });
+  if (show.run_examples && !shown.empty()) add_local_examples(course, shown);
+  add_recorded_examples(course, shown);
   return shown;
 }
 

@@ -1,3 +1,4 @@
+// The pages of exercises are woven from values, as lessons' are. This gathers them.
 #pragma once
 
 #include <vector>
@@ -8,11 +9,11 @@ namespace workbook {
 
 struct ShowExercises {
   bool solutions = true;
-  bool examples = true;  ///< They take a run of each checker, which is kept for the next build.
+  bool run_examples = true;  ///< Otherwise nothing is run, and examples come from figures/ alone.
 };
 
 /// What the site may show of the course's exercises. A solution that is left out here can reach no
-/// page, download or search index.
+/// page, download or search index, and neither can its threads.
 std::vector<ShownExercise> exercises_to_show(const Course& course, const ShowExercises& show);
 
 }  // namespace workbook

@@ -75,4 +75,8 @@ std::vector<ExerciseName> select_exercises(const Course& course,
   return names;
 }
 
+fs::path exercise_build_folder(const Course& course) {
+  return course.root / "build/exercises";
+}
+
 }  // namespace workbook

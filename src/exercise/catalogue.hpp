@@ -39,4 +39,7 @@ ExerciseName find_exercise(const std::vector<ExerciseName>& names, const std::st
 std::vector<ExerciseName> select_exercises(const Course& course,
                                            const std::vector<std::string>& ids);
 
+/// Where what is made from a course's exercises is kept.
+fs::path exercise_build_folder(const Course& course);
+
 }  // namespace workbook

@@ -2,55 +2,67 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
-#include "exercise/checker.hpp"
-#include "exercise/thread_map.hpp"
+#include "exercise/headers.hpp"
+#include "support/hash.hpp"
 
 namespace workbook {
 namespace {
 
-DrawnArray draw_array(const std::string& title, const Operand& operand, const Elements& elements,
-                      const ThreadMap& map) {
-  DrawnArray array{title, columns_to_draw(operand), {}, {}};
-  for (std::size_t i = 0; i < elements.size(); ++i) {
-    const auto value = static_cast<double>(elements.at(i));
-    const bool is_short_when_rounded = elements.is_floating() && std::abs(value) < 1000;
-    array.values.push_back(is_short_when_rounded ? fmt::format("{:.4g}", value)
-                                                 : elements.spell(i));
+/// Raised when the same exercise would give another example: when wb/exercise/checker.hpp makes
+/// other input from a seed, or when the judge draws another case or rounds differently.
+constexpr int example_version = 1;
+
+std::string field_of(std::string_view label, std::string_view text) {
+  return fmt::format("{} {}:{}\n", label, text.size(), text);
+}
+
+std::string fields_of(std::string_view label, const Excerpt& code,
+                      const std::vector<std::string>& flags, const ReadFile& read) {
+  std::string fields;
+  for (const Token& token : lex(text_of(code)).tokens) fields += field_of(label, token.text);
+  for (const Source& header : headers_of(code, flags, read)) {
+    for (const Token& token : header.tokens) fields += field_of("header", token.text);
   }
-  for (const auto& threads : map) array.threads.push_back(name_threads(threads));
-  return array;
+  return fields;
 }
 
 }  // namespace
 
-Example make_example(const Toolchain& toolchain, const Exercise& exercise) {
-  using enum Operand::Role;
-  const TestCase test = make_cases(toolchain, exercise, 1).front();
-  Example example{test.name, {}};
-  if (std::none_of(test.operands.begin(), test.operands.end(), [](const Operand& operand) {
-        return operand.role != input && columns_to_draw(operand) > 0;
-      })) {
-    return example;
-  }
-  std::optional<AnswerProgram> solution;
-  if (toolchain.simulated && !exercise.solution.empty()) {
-    solution.emplace(toolchain, exercise, Answer{exercise.name.path(), text_of(exercise.solution)});
-  }
-  for (std::size_t i = 0; i < test.operands.size(); ++i) {
-    const Operand& operand = test.operands[i];
-    if (columns_to_draw(operand) == 0) continue;
-    if (operand.role == update) {
-      example.arrays.push_back(draw_array(operand.name + ", before", operand, operand.before, {}));
-    }
-    const char* const role = operand.role == input ? "given" : "expected";
-    example.arrays.push_back(
-        draw_array(operand.name + ", " + role, operand, operand.after,
-                   solution ? trace_threads(*solution, test, i) : ThreadMap{}));
-  }
+std::string label_of(const Touchers& touchers) {
+  if (touchers.count == 1) return fmt::format("{}.{}", touchers.block, touchers.thread);
+  return touchers.count == 0 ? "-" : fmt::format("x{}", touchers.count);
+}
+
+ExampleFingerprint fingerprint_example(const Exercise& exercise,
+                                       const std::vector<std::string>& flags,
+                                       const ReadFile& read) {
+  const std::string checker = field_of("version", std::to_string(example_version)) +
+                              fields_of("checker", exercise.checker, {}, read);
+  if (exercise.solution.empty()) return {hash_of(checker), ""};
+  std::string program = fields_of("solution", exercise.solution, flags, read) +
+                        fields_of("harness", exercise.harness, flags, read);
+  for (const std::string& flag : flags) program += field_of("flag", flag);
+  return {hash_of(checker), hash_of(program)};
+}
+
+ExampleFingerprint fingerprint_example(const Exercise& exercise, const Course& course) {
+  return fingerprint_example(exercise, course.flags, read_from(course.root));
+}
+
+Example without_threads(Example example) {
+  example.fingerprint.threads.clear();
+  for (DrawnArray& array : example.arrays) array.touchers.clear();
   return example;
+}
+
+bool is_current(const Example& example, const ExampleFingerprint& wanted) {
+  return example.fingerprint.values == wanted.values &&
+         (wanted.threads.empty() || example.fingerprint.threads == wanted.threads);
+}
+
+Example current_part(const Example& example, const ExampleFingerprint& wanted) {
+  if (example.fingerprint.values != wanted.values) return {};
+  return example.fingerprint.threads == wanted.threads ? example : without_threads(example);
 }
 
 }  // namespace workbook

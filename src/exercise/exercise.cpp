@@ -1,6 +1,7 @@
 #include "exercise/exercise.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "exercise/edits.hpp"
@@ -11,10 +12,8 @@
 namespace workbook {
 namespace {
 
-constexpr std::string_view known_reasons =
-    "race, out-of-bounds, uninitialized-read, invalid-pointer, misaligned, barrier-divergence, "
-    "hang, unchecked-error, wrong-element, budget, no-kernel, cuda-error, crash, early-exit, "
-    "time-limit, flood";
+/// In the order of ExerciseKind.
+constexpr std::array<std::string_view, 3> exercise_kinds{"write", "debug", "optimise"};
 
 bool is_blank(const Line& line) {
   return trim(line.text).empty();
@@ -63,12 +62,12 @@ class ExerciseReader {
     return excerpt;
   }
 
-  std::string reason_of(const Cell& cell) const {
-    const std::vector<std::string> reasons = split(known_reasons, ",");
-    if (!cell.value.empty() && std::count(reasons.begin(), reasons.end(), cell.value) == 0) {
-      fail(cell.line, "unknown reason '" + cell.value + "'; write " + std::string(known_reasons));
+  std::optional<Reason> reason_of(const Cell& cell) const {
+    const std::optional<Reason> reason = reason_named(cell.value);
+    if (!reason && !cell.value.empty()) {
+      fail(cell.line, "unknown reason '" + cell.value + "'; write " + names_of_reasons());
     }
-    return cell.value;
+    return reason;
   }
 
   void take(std::size_t index) {
@@ -108,9 +107,10 @@ class ExerciseReader {
   }
 
   void take_task(const Cell& cell) {
-    if (describe_kind(cell.value).empty()) fail(cell.line, "the kind is write, debug or optimise");
-    exercise_.kind = cell.value;
-    if (cell.value == "optimise") exercise_.starter_reason = "budget";
+    const auto kind = std::find(exercise_kinds.begin(), exercise_kinds.end(), cell.value);
+    if (kind == exercise_kinds.end()) fail(cell.line, "the kind is write, debug or optimise");
+    exercise_.kind = static_cast<ExerciseKind>(kind - exercise_kinds.begin());
+    if (exercise_.kind == ExerciseKind::optimise) exercise_.starter_reason = Reason::budget;
     const auto heading = std::find_if_not(cell.prose.begin(), cell.prose.end(), is_blank);
     if (heading == cell.prose.end() || !heading->text.starts_with("# ")) {
       fail(cell.line + 1, "the task opens with its title, as in `// # Add two vectors`");
@@ -129,11 +129,11 @@ class ExerciseReader {
   void take_starter(const Cell& cell, const Cell& previous, const Excerpt& blank_lines) {
     if (previous.key != "solution") fail(cell.line, "a starter follows the solution it stands for");
     forbid_code(cell);
-    if (!reason_of(cell).empty()) {
-      if (exercise_.kind == "optimise" && cell.value != "budget") {
+    if (const std::optional<Reason> reason = reason_of(cell)) {
+      if (exercise_.kind == ExerciseKind::optimise && reason != Reason::budget) {
         fail(cell.line, "the starter of an optimise exercise fails for its budget alone");
       }
-      exercise_.starter_reason = cell.value;
+      exercise_.starter_reason = reason;
     }
     const std::string& marker = lines_[cell.line - 1];
     const std::string indent = marker.substr(0, marker.find('/'));
@@ -202,10 +202,12 @@ std::vector<Exercise> load_exercises(const Course& course, const std::vector<std
   return exercises;
 }
 
-std::string describe_kind(const std::string& kind) {
-  if (kind == "write") return "Write the code";
-  if (kind == "debug") return "Find the bug";
-  return kind == "optimise" ? "Make it efficient" : "";
+std::string name_of(ExerciseKind kind) {
+  return std::string(exercise_kinds.at(static_cast<std::size_t>(kind)));
+}
+
+Place place_of_checker(const Exercise& exercise) {
+  return {exercise.name.path(), exercise.checker.front().number};
 }
 
 }  // namespace workbook

@@ -2,11 +2,13 @@
 // apart. docs/writing-exercises.md describes the format.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "exercise/catalogue.hpp"
+#include "exercise/reason.hpp"
 #include "literate/source.hpp"
 
 namespace workbook {
@@ -23,21 +25,26 @@ std::string text_of(const Excerpt& excerpt);
 /// The text, padded so that each line keeps its number.
 std::string text_in_place(const Excerpt& excerpt);
 
+enum class ExerciseKind { write, debug, optimise };
+
+/// As an exercise's file spells it.
+std::string name_of(ExerciseKind kind);
+
 struct WrongAnswer {
   int line = 0;
-  std::string reason;
+  std::optional<Reason> reason;  ///< Nothing if any will do.
   std::string code;
 };
 
 struct Exercise {
   ExerciseName name;
-  std::string kind;  ///< write, debug or optimise.
+  ExerciseKind kind = ExerciseKind::write;
   std::string title;
   Excerpt task;
   std::vector<Excerpt> hints;
   Excerpt starter;
-  std::string starter_reason;  ///< Why the starter must fail; empty if any reason will do.
-  Excerpt solution;            ///< Empty in a students' copy of the course.
+  std::optional<Reason> starter_reason;  ///< Why it must fail, unless any will do.
+  Excerpt solution;                      ///< Empty in a students' copy of the course.
   Excerpt explanation;
   std::vector<WrongAnswer> wrong_answers;
   Excerpt harness;
@@ -53,7 +60,7 @@ Exercise load_exercise(const Course& course, const ExerciseName& name);
 std::vector<Exercise> load_exercises(const Course& course,
                                      const std::vector<std::string>& ids = {});
 
-/// What an exercise of this kind asks for, as in "Find the bug".
-std::string describe_kind(const std::string& kind);
+/// Where a mistake of the checker is reported.
+Place place_of_checker(const Exercise& exercise);
 
 }  // namespace workbook

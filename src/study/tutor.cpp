@@ -5,12 +5,15 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <functional>
 #include <future>
 #include <utility>
 
-#include "exercise/difference_picture.hpp"
-#include "exercise/thread_map.hpp"
-#include "study/briefing.hpp"
+#include "exercise/briefing.hpp"
+#include "judge/difference_picture.hpp"
+#include "judge/feedback.hpp"
+#include "study/seed.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
@@ -24,9 +27,10 @@ std::size_t width_of_prose() {
   return is_known ? std::min<std::size_t>(terminal.ws_col, widest) : widest;
 }
 
-/// The second wait for an endless loop would teach nothing more.
-bool never_ends(const CaseResult& result) {
-  return result.failed_for("time-limit") || result.failed_for("hang");
+/// Coloured if stdout is a terminal and NO_COLOR is not set.
+Pen pen_for_stdout() {
+  const char* const refusal = std::getenv("NO_COLOR");
+  return {isatty(STDOUT_FILENO) != 0 && (refusal == nullptr || *refusal == '\0')};
 }
 
 std::string draw_threads(const AnswerProgram& program, const TestCase& test, bool inputs_too) {
@@ -45,11 +49,11 @@ std::string illustrate(const Assessment& assessment, const AnswerProgram& progra
   std::error_code absent;
   fs::remove(picture, absent);
   const CaseResult* const failure = assessment.first_failure();
-  if (failure == nullptr || !failure->difference || never_ends(*failure)) return "";
+  if (failure == nullptr || !failure->difference || failure->never_ends()) return "";
   std::string text = draw_threads(program, cases[failure - assessment.results.data()], false);
   if (failure->difference->operand.width == 0) return text;
   write_file(picture, difference_picture(*failure->difference));
-  return text + "Expected, yours and the difference, side by side: " + as_typed(picture) + '\n';
+  return text + in_english({phrase::difference_drawn, {{"file", as_typed(picture)}}}) + '\n';
 }
 
 }  // namespace
@@ -58,7 +62,8 @@ Tutor::Tutor(const Course& course, std::string invocation)
     : course_(course),
       invocation_(std::move(invocation)),
       exercises_(load_exercises(course)),
-      workspace_(course) {
+      workspace_(course),
+      pen_(pen_for_stdout()) {
   if (exercises_.empty()) throw Error({course.root}, "this course has no exercises");
 }
 
@@ -153,7 +158,7 @@ std::string Tutor::hint(const Exercise& exercise) {
   return join(hints, "\n");
 }
 
-CheckReport Tutor::check(const Exercise& exercise, const Toolchain& toolchain,
+CheckReport Tutor::check(const Exercise& exercise, const Runner& runner,
                          const CheckOptions& options) {
   const std::string& id = exercise.name.id;
   if (!workspace_.has(exercise.name)) {
@@ -161,41 +166,37 @@ CheckReport Tutor::check(const Exercise& exercise, const Toolchain& toolchain,
   }
   const Answer answer{file_of(exercise), workspace_.read(exercise.name)};
   const Seed seed = options.seed.value_or(fresh_seed());
-  to_stdout(
-      fmt::format("Checking {} on {}, with --seed {}\n", answer.path, toolchain.machine, seed));
-  auto making =
-      std::async(std::launch::async, [&] { return make_cases(toolchain, exercise, seed); });
-  const AnswerProgram program(toolchain, exercise, answer);
+  to_stdout(in_english({phrase::checking_answer,
+                        {{"file", answer.path},
+                         {"machine", runner.machine()},
+                         {"seed", std::to_string(seed)}}}) +
+            '\n');
+  auto making = std::async(std::launch::async, [&] { return make_cases(runner, exercise, seed); });
+  const AnswerProgram program(runner, exercise, answer);
   const std::vector<TestCase> cases = making.get();
-  const Assessment assessment = assess(program, cases, never_ends);
+  const Assessment assessment = assess(program, cases, std::mem_fn(&CaseResult::never_ends));
 
-  CheckReport report{Exit::ok, assessment.passed() && !assessment.budgets_unjudged(),
+  CheckReport report{Exit::ok, assessment.completes_exercise(),
                      describe_assessment(assessment, pen_)};
-  report.text += illustrate(assessment, program, cases, toolchain.cache / (id + "-difference.bmp"));
-  if (options.threads && assessment.compiled && !never_ends(assessment.results.front())) {
+  if (!assessment.passed()) report.exit = assessment.compiled ? Exit::failed : Exit::bad_input;
+  report.text += illustrate(assessment, program, cases,
+                            exercise_build_folder(course_) / (id + "-difference.bmp"));
+  if (options.threads && assessment.compiled && !assessment.results.front().never_ends()) {
     const std::string maps = draw_threads(program, cases.front(), true);
-    report.text += "\n" + pen_(Ink::bold, "Threads with " + cases.front().name + ":") + '\n' +
-                   (maps.empty() ? "The simulator saw no thread touch a small array.\n" : maps);
+    const Message heading{phrase::threads_with_case, {{"case", cases.front().name}}};
+    report.text += '\n' + pen_(Ink::bold, in_english(heading)) + '\n' +
+                   (maps.empty() ? in_english(phrase::no_threads_seen) + '\n' : maps);
   }
-  std::string verdict;
-  if (report.done) {
-    verdict = pen_(Ink::green, fmt::format("Passed: {}.", heading_of(exercise)));
-  } else if (assessment.passed()) {
-    verdict = "The results are right, but only the simulator can judge the budget.";
-  } else if (assessment.compiled) {
-    report.exit = Exit::failed;
-    verdict = pen_(Ink::red, fmt::format("Not yet: {} of {} cases pass.", assessment.passes(),
-                                         assessment.case_count));
-  } else {
-    report.exit = Exit::bad_input;
-    verdict = pen_(Ink::red, "Not yet: it does not compile.");
-  }
-  if (report.done || !assessment.passed()) {
+  std::string verdict = in_english(conclude(assessment, heading_of(exercise)));
+  if (const bool is_decided = report.done || !assessment.passed(); is_decided) {
     workspace_.note_verdict(exercise, answer.code, report.done);
+    verdict = pen_(report.done ? Ink::green : Ink::red, verdict);
   }
   report.text += '\n' + verdict + '\n';
   if (report.done && !exercise.solution.empty()) {
-    report.text += "Compare it with ours: " + command("solution " + id) + '\n';
+    report.text +=
+        in_english({phrase::compare_with_solution, {{"command", command("solution " + id)}}}) +
+        '\n';
   }
   return report;
 }

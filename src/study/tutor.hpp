@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "exercise/checker.hpp"
-#include "exercise/feedback.hpp"
+#include "judge/runner.hpp"
 #include "study/workspace.hpp"
+#include "support/pen.hpp"
 
 namespace workbook {
 
@@ -57,8 +57,7 @@ class Tutor {
   std::string hint(const Exercise& exercise);
 
   /// Checks the student's file, and notes the verdict. Throws if there is no file.
-  CheckReport check(const Exercise& exercise, const Toolchain& toolchain,
-                    const CheckOptions& options);
+  CheckReport check(const Exercise& exercise, const Runner& runner, const CheckOptions& options);
 
  private:
   const Exercise* saved_last() const;
@@ -67,7 +66,7 @@ class Tutor {
   std::string invocation_;
   std::vector<Exercise> exercises_;
   Workspace workspace_;
-  Pen pen_ = pen_for_stdout();
+  Pen pen_;
 };
 
 }  // namespace workbook

@@ -7,7 +7,8 @@
 #include <cstdlib>
 #include <utility>
 
-#include "study/briefing.hpp"
+#include "exercise/briefing.hpp"
+#include "support/hash.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
@@ -46,8 +47,8 @@ void clear_screen() {
 
 class Watch {
  public:
-  Watch(Tutor& tutor, const Toolchain& toolchain, const CheckOptions& options)
-      : tutor_(tutor), toolchain_(toolchain), options_(options), seen_(stamps()) {}
+  Watch(Tutor& tutor, const Runner& runner, const CheckOptions& options)
+      : tutor_(tutor), runner_(runner), options_(options), seen_(stamps()) {}
 
   void run(const Exercise& first) {
     clear_screen();
@@ -72,15 +73,21 @@ class Watch {
   }
 
  private:
+  /// The content tells of a save that kept the date, and the date of one that changed nothing.
   /// Nothing for a file that is not there.
-  using Stamp = std::optional<std::pair<fs::file_time_type, std::uintmax_t>>;
+  using Stamp = std::optional<std::pair<fs::file_time_type, std::string>>;
   using Stamps = std::vector<Stamp>;
 
   Stamp stamp(const Exercise& exercise) const {
     const fs::path file = tutor_.workspace().file(exercise.name);
     std::error_code absent;
-    const std::pair found(fs::last_write_time(file, absent), fs::file_size(file, absent));
-    return absent ? std::nullopt : Stamp(found);
+    const fs::file_time_type date = fs::last_write_time(file, absent);
+    if (absent) return std::nullopt;
+    try {
+      return std::pair(date, hash_of(read_file(file, largest_answer)));
+    } catch (const Error& error) {
+      return std::pair(date, error.what());  // The check will report it.
+    }
   }
 
   Stamps stamps() const {
@@ -97,7 +104,7 @@ class Watch {
     }
     to_stdout(tutor_.describe_task(exercise));
     prompt();
-    make_cases(toolchain_, exercise, 0);  // Compiles the checker while the student reads.
+    runner_.run_checker(exercise, 0);  // Compiles the checker while the student reads.
   }
 
   void prompt() const {
@@ -111,7 +118,7 @@ class Watch {
   void check() {
     clear_screen();
     try {
-      const CheckReport report = tutor_.check(*current_, toolchain_, options_);
+      const CheckReport report = tutor_.check(*current_, runner_, options_);
       to_stdout(report.text);
       if (report.done) return move_on();
     } catch (const Error& error) {
@@ -151,7 +158,7 @@ class Watch {
   }
 
   Tutor& tutor_;
-  const Toolchain& toolchain_;
+  const Runner& runner_;
   const CheckOptions& options_;
   Keyboard keyboard_;
   Stamps seen_;
@@ -160,9 +167,9 @@ class Watch {
 
 }  // namespace
 
-void watch_exercises(Tutor& tutor, const Exercise& first, const Toolchain& toolchain,
+void watch_exercises(Tutor& tutor, const Exercise& first, const Runner& runner,
                      const CheckOptions& options) {
-  Watch(tutor, toolchain, options).run(first);
+  Watch(tutor, runner, options).run(first);
 }
 
 }  // namespace workbook

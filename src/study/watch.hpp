@@ -8,7 +8,7 @@ namespace workbook {
 
 /// Checks each answer as it is saved, and moves on after a pass. Begins at `first`, and returns
 /// when every exercise has passed or the student quits.
-void watch_exercises(Tutor& tutor, const Exercise& first, const Toolchain& toolchain,
+void watch_exercises(Tutor& tutor, const Exercise& first, const Runner& runner,
                      const CheckOptions& options);
 
 }  // namespace workbook

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "study/briefing.hpp"
+#include "exercise/briefing.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"

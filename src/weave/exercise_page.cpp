@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
-#include "study/briefing.hpp"
+#include "exercise/briefing.hpp"
 
 namespace workbook {
 namespace {
@@ -15,10 +16,22 @@ constexpr const char* outer_fence = "::::::::";
 /// The cell takes its block's colour if just one thread touched it.
 Html view_element(const DrawnArray& array, std::size_t i) {
   constexpr int colours = 6;
-  if (array.threads.empty()) return tag("td", "", array.values[i]);
-  const int block = leading_number(array.threads[i]);
-  return tag("td", block < 0 ? "" : fmt::format("wb-block-{}", block % colours),
-             array.values[i] + tag("small", "", array.threads[i]));
+  if (array.touchers.empty()) return tag("td", "", array.values[i]);
+  const Touchers& touchers = array.touchers[i];
+  return tag("td", touchers.count == 1 ? fmt::format("wb-block-{}", touchers.block % colours) : "",
+             array.values[i] + tag("small", "", label_of(touchers)));
+}
+
+std::string caption_of(const DrawnArray& array) {
+  constexpr std::array roles{", given", ", before", ", expected"};
+  return array.name + roles.at(static_cast<std::size_t>(array.role));
+}
+
+std::string introduce(const Example& example) {
+  const std::string which =
+      example.case_number == 1 ? "first case" : fmt::format("case {}", example.case_number);
+  return "The checker's " + which + (example.case_name.empty() ? "" : ", with ") +
+         example.case_name + ".";
 }
 
 Html view_array(const DrawnArray& array) {
@@ -31,20 +44,19 @@ Html view_array(const DrawnArray& array) {
     rows += tag("tr", "", cells);
   }
   return Html::element("div", {{"class", "wb-array"}, {"tabindex", "0"}},
-                       tag("table", "", tag("caption", "", array.title) + rows));
+                       tag("table", "", tag("caption", "", caption_of(array)) + rows));
 }
 
 void add_example(Page& page, const Example& example) {
   if (example.arrays.empty()) return;
   Html arrays;
-  std::string note = "The checker's first case, with " + example.name + ".";
+  std::string note = introduce(example);
   for (const DrawnArray& array : example.arrays) arrays += view_array(array);
   if (std::any_of(example.arrays.begin(), example.arrays.end(),
-                  [](const DrawnArray& array) { return !array.threads.empty(); })) {
+                  [](const DrawnArray& array) { return !array.touchers.empty(); })) {
     note +=
         " Under each element is who read or wrote it when our solution ran on the simulator: 1.3 "
-        "is "
-        "thread 3 of block 1, and x2 is two threads. Colours tell blocks apart.";
+        "is thread 3 of block 1, and x2 is two threads. Colours tell blocks apart.";
   }
   page.add_lines("## An example");
   page.add_view(tag("div", "wb-arrays", arrays) + tag("p", "wb-note", note));

@@ -10,7 +10,7 @@ namespace workbook {
 
 struct ShownExercise {
   Exercise exercise;
-  Example example;
+  Example example;  ///< Only what is true of the exercise as it is now.
 };
 
 /// The task and starter, with the hints and any solution folded away. Messages about the prose are

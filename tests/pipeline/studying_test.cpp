@@ -18,7 +18,8 @@ TEST_F(Studying, AStudentGoesFromTheStarterToAPass) {
   write_file(answer, unguarded);
   EXPECT_THAT(workbook("exercise check", 1),
               AllOf(HasSubstr("my-work/1a-scale.cu:3: error"), HasSubstr("1 of 4 cases pass"),
-                    Not(HasSubstr("harness.cuh"))));
+                    HasSubstr("given by the checker"), Not(HasSubstr("harness.cuh")),
+                    Not(HasSubstr("It printed"))));
 
   write_file(answer, workbook("exercise solution", 0));
   EXPECT_THAT(workbook("exercise check", 0),
@@ -79,7 +80,12 @@ TEST_F(Studying, WatchChecksEachSaveAndMovesOn) {
     screen += piece;
     for (; next != saves.end() && screen.find(next->cue, seen) != std::string::npos; ++next) {
       seen = screen.find(next->cue, seen) + 1;
-      write_file(next->file, next->code);
+      // A save may keep both the date and the size.
+      const fs::file_time_type date = fs::last_write_time(next->file);
+      const fs::path draft = scratch.path() / "draft";
+      write_file(draft, next->code + std::string(400 - next->code.size(), '\n'));
+      fs::last_write_time(draft, date);
+      fs::rename(draft, next->file);
     }
   };
   EXPECT_TRUE(run({.arguments = {installation().program, "-C", root, "exercise", "watch"},

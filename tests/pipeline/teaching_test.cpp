@@ -1,7 +1,10 @@
 #include "classroom/students_copy.hpp"
 #include "classroom/submission.hpp"
+#include "driver/exercise_runner.hpp"
+#include "exercise/briefing.hpp"
+#include "judge/example_run.hpp"
+#include "record/example_store.hpp"
 #include "scratch_exercises.hpp"
-#include "study/briefing.hpp"
 #include "support/json.hpp"
 
 namespace workbook {
@@ -41,6 +44,13 @@ TEST_F(Teaching, PackedAnswersEarnAShareForEachCase) {
   EXPECT_EQ(results["output_format"], "text");
   EXPECT_EQ(results["tests"][0]["max_score"], 10);
   EXPECT_EQ(results["tests"][1]["status"], "passed");
+
+  const std::string marks = read_file(scratch.path() / "out/grades.csv");
+  write_file(scratch.path() / "other/in/d/1a.cu", right);
+  EXPECT_THAT(workbook("grade other/in --out out", 0), HasSubstr("kept in out/earlier-marks/1"));
+  EXPECT_EQ(read_file(scratch.path() / "out/earlier-marks/1/grades.csv"), marks);
+  EXPECT_THAT(list_folder(scratch.path() / "out/feedback"),
+              testing::ElementsAre(scratch.path() / "out/feedback/d"));
 }
 
 TEST_F(Teaching, AnAnswerThatMisbehavesCostsOnlyItsOwnMarks) {
@@ -70,6 +80,8 @@ TEST_F(Teaching, ABrokenExerciseIsNotBlamedOnTheStudents) {
   write_file(scratch.path() / "in/a/1a.cu", right);
   edit("exercises/1a-scale.cu", "element *= 3", "element *= 4");
   EXPECT_THAT(workbook("grade in", 0), HasSubstr("1a-scale.cu: warning: its own solution fails"));
+  write_file(scratch.path() / "other/in/b/1a.cu", "does not compile");
+  EXPECT_THAT(workbook("grade other/in", 0), HasSubstr("build/grades/in-2/grades.csv"));
   edit("exercises/1a-scale.cu", "scale<<<", "renamed<<<");
   EXPECT_THAT(workbook("grade in --out out", 2), HasSubstr("its own code does not compile"));
   EXPECT_FALSE(fs::exists(scratch.path() / "out/grades.csv"));
@@ -81,7 +93,9 @@ TEST_F(Teaching, AnExportStopsAtItsChapterAndHasNoSolutions) {
   write_file(root / "assignments/now.txt", "1a 1\n");
   write_file(root / "assignments/later.txt", "1a 1\n2a 1\n");
   write_file(answer, "data[mine]");
-  workbook("export copy", 0);
+  write("exercises-old/1a-scale.cu", read_file(chapter / "exercises/1a-scale.cu"));
+  EXPECT_THAT(workbook("export copy", 0),
+              HasSubstr("exercises-old/1a-scale.cu: warning: left out"));
   EXPECT_TRUE(fs::exists(copy / "assignments/later.txt"));
   write_file(copy / "my-work/1a-scale.cu", "a student's");
   EXPECT_THAT(workbook("export copy --through 1", 0), HasSubstr("exercises: 2"));
@@ -94,11 +108,20 @@ TEST_F(Teaching, AnExportStopsAtItsChapterAndHasNoSolutions) {
   EXPECT_THAT(workbook("export copy", 2), HasSubstr("now.txt: error: an export would lose"));
   EXPECT_THAT(workbook("export .", 2), HasSubstr("neither empty nor"));
   EXPECT_THAT(workbook("export other --through 7", 2), HasSubstr("no chapter 7"));
+
+  edit("exercises/1b-again.cu", "// %% solution:", "");
+  edit("exercises/1b-again.cu", "// %% starter:", "");
+  edit("exercises/1b-again.cu", "// %% wrong:", "// %% hint:");
+  EXPECT_THAT(workbook("export other", 2), HasSubstr("1b-again.cu: error: the code that students"));
+  EXPECT_FALSE(fs::exists(scratch.path() / "other"));
 }
 
 TEST(OurCourse, TheStudentsCopyHasEachStarterAndNoExplanation) {
   const Course course = open_course(installation().project);
-  const CourseFiles files = make_students_copy(course, std::nullopt);
+  const ProcessRunner runner = exercise_runner(course, Backend::sim);
+  const auto [files, withheld, revealing] =
+      make_students_copy(course, std::nullopt, [&]() -> const Runner& { return runner; });
+  EXPECT_THAT(withheld, testing::IsEmpty());
   std::string everything;
   for (const auto& [path, bytes] : files) everything += bytes;
   for (const Exercise& exercise : load_exercises(course)) {
@@ -109,6 +132,46 @@ TEST(OurCourse, TheStudentsCopyHasEachStarterAndNoExplanation) {
     const std::string opening = split_lines(text_of(exercise.explanation)).at(0);
     EXPECT_EQ(everything.find(opening), std::string::npos) << opening;
   }
+}
+
+// Fails when the library or the judge comes to make other examples, and the fingerprint does not say so.
+TEST(OurCourse, ARecordedExampleIsWhatARunGivesToday) {
+  const Course course = open_course(installation().project);
+  const ProcessRunner runner = exercise_runner(course, Backend::sim);
+  for (const Exercise& exercise : load_exercises(course, {"3b", "4a"})) {
+    EXPECT_EQ(example_as_text(
+                  run_example(runner, exercise, fingerprint_example(exercise, course)).example),
+              read_file(example_file(course.root / "figures", "simulator", exercise.name)));
+  }
+}
+
+TEST_F(Teaching, ExamplesAreRecordedAndKeptInStepWithTheirExercises) {
+  EXPECT_THAT(workbook("status", 0), HasSubstr("No exercise's example is recorded"));
+  EXPECT_THAT(workbook("regenerate 1a", 0), HasSubstr("the examples of 1 exercise in"));
+  EXPECT_THAT(workbook("status", 1), HasSubstr("exercise 1b has no example on simulator"));
+  fs::remove(chapter / "exercises/1b-again.cu");
+  edit("exercises/1a-scale.cu", "Each thread takes", "Every thread takes");
+  workbook("build --recorded --strict", 0);
+  EXPECT_THAT(page("exercises/1a-scale"), HasSubstr("<small>2.1</small>"));
+  EXPECT_FALSE(fs::exists(root / "build/exercises/examples"));
+
+  const fs::path example = "figures/simulator/01-first steps/exercises/1a-scale.json";
+  const std::string recorded = read_file(root / example);
+  workbook("export copy", 0);
+  EXPECT_THAT(read_file(copy / example), AllOf(HasSubstr("expected"), Not(HasSubstr("touchers"))));
+  EXPECT_TRUE(run({{installation().program, "-C", copy, "status"}}).succeeded());
+
+  edit("exercises/1a-scale.cu", "*= factor", "+= factor");
+  EXPECT_THAT(workbook("regenerate --backend sim", 1), HasSubstr("its solution fails"));
+  EXPECT_EQ(read_file(root / example), recorded);
+  EXPECT_THAT(workbook("build --recorded --strict", 1), HasSubstr("exercise 1a is stale"));
+  EXPECT_THAT(page("exercises/1a-scale"),
+              AllOf(HasSubstr("data, expected"), Not(HasSubstr("<small>"))));
+
+  fs::remove(chapter / "exercises/1a-scale.cu");
+  EXPECT_THAT(workbook("status --json", 1), HasSubstr("orphan"));
+  EXPECT_THAT(workbook("prune", 0), HasSubstr(example.string()));
+  workbook("status", 0);
 }
 
 TEST_F(Teaching, ASiteWithoutSolutionsForgetsThoseOfTheBuildBefore) {

@@ -2,6 +2,7 @@
 
 #include "classroom/abridge.hpp"
 #include "classroom/gradebook.hpp"
+#include "classroom/marks_folder.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
@@ -22,7 +23,41 @@ TEST(Gradebook, NamesStayTextInASpreadsheet) {
 TEST(Grading, EachCaseIsAnEqualShare) {
   EXPECT_EQ(points_for(10, 1, 3), 3.33);
   EXPECT_EQ(points_for(0.125, 3, 3), 0.125);
-  EXPECT_EQ((Grade{{}, {{0.1, true, ""}, {0.2, true, ""}}}.points()), 0.3);
+  EXPECT_EQ((Grade{{}, {{0.1}, {0.2}}}.points()), 0.3);
+}
+
+TEST(MarksFolder, TwoFoldersOfOneNameNeverShareOne) {
+  const ScratchFolder marks;
+  const auto claim = [&](const char* graded) {
+    return claim_marks_folder(marks.path(), graded).filename().string();
+  };
+  EXPECT_EQ(claim("/monday/in"), "in");
+  EXPECT_EQ(claim("/friday/in"), "in-2");
+  EXPECT_EQ(claim("/friday/in-2"), "in-2-2");
+  EXPECT_EQ(claim("/monday/in"), "in");
+  EXPECT_EQ(claim("/friday/in"), "in-2");
+}
+
+TEST(MarksFolder, EachGradingKeepsItsOwnMarksAndFeedback) {
+  const ScratchFolder marks;
+  const auto grade = [&](const std::string& student) {
+    return replace_marks(marks.path(),
+                         {{"grades.csv", student}, {"feedback/" + student + "/f", student}});
+  };
+  EXPECT_EQ(grade("a"), std::nullopt);
+  write_file(marks.path() / "grades.csv", "edited");
+  write_file(marks.path() / "notes", "mine");
+  write_file(marks.path() / ".draft-marks/feedback/interrupted/f", "");
+  EXPECT_EQ(grade("b"), marks.path() / "earlier-marks/1");
+  EXPECT_EQ(grade("c"), marks.path() / "earlier-marks/2");
+  std::vector<std::string> files;
+  for (const fs::path& file : list_files_below(marks.path())) {
+    files.push_back(file.lexically_relative(marks.path()).string() + " " + read_file(file));
+  }
+  EXPECT_THAT(files, testing::ElementsAre(
+                         "earlier-marks/1/feedback/a/f a", "earlier-marks/1/grades.csv edited",
+                         "earlier-marks/2/feedback/b/f b", "earlier-marks/2/grades.csv b",
+                         "feedback/c/f c", "grades.csv c", "notes mine"));
 }
 
 class HandingIn : public testing::Test {
@@ -94,6 +129,7 @@ TEST_F(HandingIn, WhatIsNoAnswerDrawsNoNote) {
 
   write_file(scratch.path() / "grades.csv", "");
   write_file(scratch.path() / "feedback/a/3a-add.cu", "mine");
+  write_file(scratch.path() / "earlier-marks/1/grades.csv", "");
   EXPECT_EQ(read_submissions(scratch.path(), scratch.path(), exercises).size(), 1U);
 }
 

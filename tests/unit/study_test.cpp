@@ -1,8 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "classroom/assignment.hpp"
-#include "exercise/thread_map.hpp"
-#include "study/briefing.hpp"
+#include "exercise/briefing.hpp"
 #include "study/workspace.hpp"
 
 namespace workbook {
@@ -20,16 +19,6 @@ TEST(Briefing, MarkupBecomesPlainTextButCodeAndDiagramsStay) {
 TEST(Briefing, ParagraphsAreFilledButListsAreNot) {
   EXPECT_EQ(plain_text({{1, "aa"}, {2, "bb cc"}, {3, ""}, {4, "- dd ee"}, {5, "- f"}}, {}, 5),
             "aa bb\ncc\n\n- dd ee\n- f\n");
-}
-
-TEST(ThreadMap, AWideStoreCoversItsElementsAndAStrayOneIsIgnored) {
-  Operand out;
-  out.role = Operand::Role::output;
-  out.name = "out";
-  out.before = {'f', std::string(16, '\0')};
-  const ThreadMap map = map_touches(
-      out, {{1, 2, 0, 8, true}, {0, 0, 4, 4, true}, {0, 0, 8, 4, false}, {0, 0, 400, 4, true}});
-  EXPECT_THAT(describe_threads(out, map), testing::EndsWith("\n  1.2  x2   -   -\n"));
 }
 
 TEST(Workspace, APassOutlivesAFailedExperiment) {

@@ -1,0 +1,27 @@
+#include "driver/exercise_runner.hpp"
+
+#include "capture/hardware.hpp"
+#include "driver/installation.hpp"
+#include "support/error.hpp"
+
+namespace workbook {
+
+ProcessRunner exercise_runner(const Course& course, WantedBackend backend) {
+  const fs::path& simcc = installation().simcc;
+  Toolchain toolchain{std::nullopt, {simcc}, installation().library, exercise_build_folder(course)};
+  if (backend == Backend::sim && simcc.empty()) throw Error(probe_simulator(simcc).obstacle);
+  if (backend == Backend::gpu || simcc.empty()) {
+    const Hardware hardware = probe_gpu();
+    if (!hardware.machine) {
+      throw Error(backend == Backend::gpu ? "cannot use a GPU: " + hardware.obstacle
+                                          : probe_simulator(simcc).obstacle);
+    }
+    toolchain.gpu = hardware.machine->name;
+    toolchain.compiler = {hardware.nvcc, "-arch=sm_" + hardware.architecture};
+  }
+  toolchain.compiler.emplace_back("-std=c++20");
+  toolchain.compiler.insert(toolchain.compiler.end(), course.flags.begin(), course.flags.end());
+  return ProcessRunner(toolchain);
+}
+
+}  // namespace workbook

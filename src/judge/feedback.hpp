@@ -1,0 +1,28 @@
+// A verdict as text, for a terminal or a file. Only the first failure is explained: one thing to fix
+// at a time.
+#pragma once
+
+#include <string>
+
+#include "judge/assessment.hpp"
+#include "judge/thread_map.hpp"
+#include "support/pen.hpp"
+
+namespace workbook {
+
+/// Each text here ends with a line end, or is empty.
+std::string describe_fault(const Fault& fault);
+std::string describe_compilation(const CompilerReport& report);
+std::string describe_map(const DifferenceMap& map);
+std::string describe_threads(const Operand& operand, const ThreadMap& map);
+
+/// The compiler's messages, a line for each case, and what went wrong in the first that failed.
+std::string describe_assessment(const Assessment& assessment, const Pen& pen = {});
+
+/// The reasons for which any case failed, such as "race, wrong-element", or that it did not compile.
+Message list_reasons(const Assessment& assessment);
+
+/// The last word on an answer to the exercise with this heading.
+Message conclude(const Assessment& assessment, const std::string& heading);
+
+}  // namespace workbook

@@ -1,0 +1,55 @@
+// An answer and its exercise's harness make one program. It is sent only a case's arguments, and
+// what comes back is read here.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "judge/judge.hpp"
+#include "judge/runner.hpp"
+
+namespace workbook {
+
+struct Answer {
+  std::string path;  ///< As messages spell it.
+  std::string code;
+};
+
+struct CompilerReport {
+  Message remark;   ///< Ours, where the compiler's own words would mislead or are missing.
+  std::string log;  ///< The compiler's.
+};
+
+/// Whether the first error in a log of clang, nvcc or the linker lies in the harness, which the
+/// student cannot edit.
+bool fails_in_harness(const std::string& log);
+
+/// Several threads may run one at once. It must not outlive its runner.
+class AnswerProgram {
+ public:
+  AnswerProgram(const Runner& runner, const Exercise& exercise, const Answer& answer);
+
+  bool compiled() const { return executable_ != nullptr; }
+  bool simulated() const { return runner_.simulated(); }
+  const CompilerReport& compiler_report() const { return report_; }
+
+  /// Runs one case afresh, and traces the accesses to one operand if asked.
+  Observation observe(const TestCase& test, std::optional<std::size_t> traced = {}) const;
+
+  /// Runs the cases in one process, whose end, findings and output count for them all.
+  std::vector<Observation> observe_together(std::span<const TestCase> cases,
+                                            std::optional<std::size_t> traced = {}) const;
+
+ private:
+  const Runner& runner_;
+  int time_limit_;
+  std::unique_ptr<const Executable> executable_;
+  CompilerReport report_;
+};
+
+/// The cases that the exercise's checker makes from a seed. Throws for a mistake of the checker.
+std::vector<TestCase> make_cases(const Runner& runner, const Exercise& exercise, Seed seed);
+
+}  // namespace workbook

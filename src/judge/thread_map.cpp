@@ -1,0 +1,48 @@
+#include "judge/thread_map.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace workbook {
+
+std::size_t columns_to_draw(const Operand& operand) {
+  constexpr std::size_t widest = 18;
+  constexpr std::size_t row_of_an_array = 16;
+  constexpr std::size_t most_rows = 16;
+  const std::size_t size = operand.before.size();
+  if (operand.role == Operand::Role::number) return 0;
+  if (operand.width == 0) return size <= 4 * row_of_an_array ? std::min(size, row_of_an_array) : 0;
+  const std::size_t columns = static_cast<std::size_t>(operand.width) * operand.channels;
+  return columns <= widest && size <= columns * most_rows ? columns : 0;
+}
+
+ThreadMap map_touches(const Operand& operand, const std::vector<Touch>& touches) {
+  const std::size_t size = operand.before.element_size();
+  std::vector<std::set<std::pair<std::size_t, std::size_t>>> threads_at(operand.before.size());
+  for (const Touch& touch : touches) {
+    if (touch.is_store == (operand.role == Operand::Role::input)) continue;
+    const std::size_t end =
+        std::min(threads_at.size(), (touch.offset + touch.bytes + size - 1) / size);
+    for (std::size_t i = touch.offset / size; i < end; ++i) {
+      threads_at[i].insert({touch.block, touch.thread});
+    }
+  }
+  ThreadMap map;
+  for (const auto& threads : threads_at) {
+    map.push_back(threads.size() == 1 ? Touchers{1, threads.begin()->first, threads.begin()->second}
+                                      : Touchers{threads.size()});
+  }
+  const auto is_touched = [](const Touchers& touchers) { return touchers.count > 0; };
+  return std::any_of(map.begin(), map.end(), is_touched) ? map : ThreadMap{};
+}
+
+ThreadMap trace_threads(const AnswerProgram& program, const TestCase& test, std::size_t operand) {
+  const Operand& array = test.operands[operand];
+  if (!program.compiled() || !program.simulated()) return {};
+  if (!array.is_on_device() || columns_to_draw(array) == 0) return {};
+  const Observation seen = program.observe(test, operand);
+  return seen.reply ? map_touches(array, seen.reply->touches) : ThreadMap{};
+}
+
+}  // namespace workbook

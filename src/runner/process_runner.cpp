@@ -1,0 +1,160 @@
+#include "runner/process_runner.hpp"
+
+#include <fmt/core.h>
+
+#include <csignal>
+#include <cstring>
+#include <regex>
+
+#include "runner/checker.hpp"
+#include "support/json.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+namespace workbook {
+namespace {
+
+constexpr int compile_seconds = 60;
+constexpr int gpu_start_seconds = 10;
+constexpr std::size_t memory_limit = 2048 * mebibyte;
+constexpr std::size_t file_limit = 64 * mebibyte;
+constexpr int printing_limit_mib = 1;
+
+/// A program that sleeps uses no processor time, so the clock ends it after this many limits.
+constexpr int patience = 4;
+
+Command limited(const std::vector<std::string>& arguments, const fs::path& folder, int seconds,
+                bool limit_memory) {
+  Command command{.arguments = {"prlimit", "--core=0", fmt::format("--fsize={}", file_limit),
+                                fmt::format("--cpu={}:{}", seconds, seconds + 1)},
+                  .folder = folder,
+                  .environment = {{"TMPDIR", folder}},
+                  .time_limit = static_cast<double>(patience * seconds),
+                  .output_limit = printing_limit_mib * mebibyte};
+  if (limit_memory) command.arguments.push_back(fmt::format("--data={}", memory_limit));
+  command.arguments.emplace_back("--");
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  return command;
+}
+
+/// For a command that was `limited` to these seconds.
+Ending ending_of(const Outcome& outcome, int seconds) {
+  using Kind = Ending::Kind;
+  switch (outcome.end) {
+    case Outcome::End::exited:
+      return {.code = outcome.code};
+    case Outcome::End::timed_out:
+      return {.kind = Kind::timed_out, .limit = patience * seconds};
+    case Outcome::End::flooded:
+      return {.kind = Kind::flooded, .limit = printing_limit_mib};
+    case Outcome::End::signalled:
+      break;
+  }
+  const std::string cause = strsignal(outcome.code);
+  if (outcome.code == SIGXCPU)
+    return {.kind = Kind::used_its_time, .limit = seconds, .cause = cause};
+  return {.kind = outcome.code == SIGXFSZ ? Kind::overfilled_a_file : Kind::crashed,
+          .cause = cause};
+}
+
+/// Empty unless the program left a plain file of a sensible size.
+std::string left_behind(const fs::path& path) {
+  try {
+    return read_file(path, file_limit);
+  } catch (const Error&) {
+    return "";
+  }
+}
+
+/// Gives a finding that comes as English alone the shape of one that comes as messages. A message
+/// with an unknown id reads as that id.
+void adapt_worded_findings(Execution& execution) {
+  static const std::regex allocation("allocated at [^(),]*/wb/exercise/harness.cuh:[0-9]+");
+  std::string log;
+  for (const std::string& line : split_lines(execution.findings)) {
+    Json json = Json::parse(line, nullptr, false);
+    if (json.is_object() && !json.contains("explanation") && json["text"].is_string()) {
+      std::string text = json["text"];
+      execution.printed = replace_all(execution.printed, text + '\n', "");
+      text = replace_all(text, "; if the work really is this long, raise WORKBOOK_SIM_STEPS", "");
+      text = std::regex_replace(text, allocation, "given by the checker");
+      text.erase(0, text.find(": ", text.find(": error: ") + 9) + 2);
+      const std::size_t end = std::min(text.find("\n  "), text.size());
+      json["explanation"] = {{"id", text.substr(0, end)}, {"arguments", Json::object()}};
+      json["advice"] = {{"id", trim(text.substr(end))}, {"arguments", Json::object()}};
+      log += json.dump() + '\n';
+    } else {
+      log += line + '\n';
+    }
+  }
+  execution.findings = log;
+}
+
+class ProgramInFolder : public Executable {
+ public:
+  explicit ProgramInFolder(bool simulated) : simulated_(simulated) {}
+
+  const fs::path& folder() const { return folder_.path(); }
+
+  Execution run(const std::vector<std::string>& requests, int seconds) const override {
+    const ScratchFolder scratch;
+    const auto file = [&](const char* name, std::size_t i) {
+      return scratch.path() / (name + std::to_string(i));
+    };
+    std::vector<std::string> arguments{folder() / "program"};
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+      write_file(file("request", i), requests[i]);
+      arguments.insert(arguments.end(), {file("request", i), file("reply", i)});
+    }
+    if (!simulated_) seconds += gpu_start_seconds;
+    // The CUDA driver maps far more memory than it uses.
+    Command command = limited(arguments, scratch.path(), seconds, simulated_);
+    command.environment["WORKBOOK_SIM_FINDINGS"] = scratch.path() / "findings";
+    command.environment["WORKBOOK_SIM_WARNINGS"] = scratch.path() / "warnings";
+    command.environment["WORKBOOK_SIM_QUIET"] = "1";
+    command.environment["WORKBOOK_SIM_STEPS"] = std::to_string(steps_for_a_block);
+    const Outcome outcome = workbook::run(command);
+
+    Execution execution{.ending = ending_of(outcome, seconds),
+                        .findings = left_behind(scratch.path() / "findings"),
+                        .warnings = left_behind(scratch.path() / "warnings"),
+                        .printed = outcome.out + outcome.err};
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+      execution.replies.push_back(left_behind(file("reply", i)));
+    }
+    adapt_worded_findings(execution);
+    return execution;
+  }
+
+ private:
+  ScratchFolder folder_;
+  bool simulated_;
+};
+
+}  // namespace
+
+Message ProcessRunner::machine() const {
+  if (simulated()) return phrase::the_simulator;
+  return {phrase::named_gpu, {{"name", *toolchain_.gpu}}};
+}
+
+std::string ProcessRunner::harness_file() const {
+  return toolchain_.library / "wb/exercise/harness.cuh";
+}
+
+Compilation ProcessRunner::compile(const std::string& source) const {
+  auto program = std::make_unique<ProgramInFolder>(simulated());
+  write_file(program->folder() / "main.cu", source);
+  std::vector<std::string> arguments = toolchain_.compiler;
+  arguments.insert(arguments.end(),
+                   {"-I" + toolchain_.library.string(), "main.cu", "-o", "program"});
+  const Outcome outcome = run(limited(arguments, program->folder(), compile_seconds, true));
+  if (!outcome.succeeded()) program.reset();
+  return {ending_of(outcome, compile_seconds), outcome.out + outcome.err, std::move(program)};
+}
+
+std::string ProcessRunner::run_checker(const Exercise& exercise, Seed seed) const {
+  return output_of_checker(toolchain_, exercise, seed);
+}
+
+}  // namespace workbook

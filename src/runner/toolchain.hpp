@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace workbook {
+
+/// What compiles and runs answers. They bypass CMake: there is one file, and it has always changed.
+struct Toolchain {
+  std::optional<std::string> gpu;     ///< Its name; nothing for the simulator.
+  std::vector<std::string> compiler;  ///< workbook-simcc or nvcc, and its options.
+  fs::path library;                   ///< Holds wb/.
+  fs::path cache;                     ///< Where compiled checkers are kept.
+
+  bool simulated() const { return !gpu; }
+};
+
+}  // namespace workbook
