@@ -1,6 +1,7 @@
 """`workbook serve` on loopback, while a person edits a new course."""
 
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -81,6 +82,12 @@ def test_edits_reach_the_browser_until_ctrl_c(course, served, read):
     edit(lesson, "`cuont`", "`count`")
     edit(lesson, "squared is", "times itself is")
     expect(page.locator(".wb-console")).to_contain_text("times itself is")
+
+    twin = course / "twin"  # Of the same size and date.
+    twin.write_bytes(lesson.read_bytes().replace("整个".encode(), "全部".encode()))
+    shutil.copystat(lesson, twin)
+    twin.replace(lesson)
+    expect(article).to_contain_text("square 全部 array")
 
     workbook(course, "new", "1.2", "A second lesson")
     expect(page.locator(".sidebar-tree")).to_contain_text("A second lesson")
