@@ -32,7 +32,8 @@ workbook_add_layer(cli workbook_classroom workbook_driver workbook_study)
 
 add_executable(workbook cli/main.cpp)
 target_link_libraries(workbook PRIVATE workbook_cli CLI11::CLI11)
-target_compile_options(workbook PRIVATE -O0)
+# Not -O0: this file links first, so its copies of std::string's functions serve every layer.
+target_compile_options(workbook PRIVATE "$<$<CONFIG:>:-Og>")
 
 if(WORKBOOK_HAVE_SIMULATOR)
   add_subdirectory(simulator)
