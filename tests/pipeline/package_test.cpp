@@ -40,6 +40,14 @@ TEST_F(Package, MakesAndBuildsACourseWithoutTheCheckout) {
                              read_file(root / "build/sim/build.ninja");
   EXPECT_THAT(inputs, Not(HasSubstr(installation().project.string() + "/")));
 
+  // Another release, unpacked with the dates of its archive.
+  const fs::path binary = prefix / "lib/cuda-workbook/bin/workbook";
+  const fs::file_time_type packed = fs::last_write_time(binary);
+  fs::resize_file(binary, fs::file_size(binary) + 1);
+  fs::last_write_time(binary, packed);
+  EXPECT_THAT(run({{binary, "-C", root, "run", "1.1", "--backend", "sim"}}).err,
+              HasSubstr("Compiling lesson 1.1"));
+
   write_file(root / "CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
 project(Mine NONE)
 enable_testing()

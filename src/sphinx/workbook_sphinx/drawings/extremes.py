@@ -79,7 +79,9 @@ def with_few_names(chart: Json) -> Json:
 
 def with_few_keys(chart: Json) -> Json:
     """Series and marks beyond the first few become one series, whose points are not joined."""
-    kept, rest, levels = [], [], []
+    kept: list[Json] = []
+    rest: list[Json] = []
+    levels = []
     series = set(
         distinct([p for p in chart["points"] if p["role"] == "series"], "label")[:MOST_KEYS]
     )
