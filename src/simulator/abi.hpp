@@ -1,5 +1,5 @@
 // What workbook-simcc writes into a program and the runtime library reads. The compiler spells
-// these tables out as LLVM IR (compiler/tables.cpp), so the order of their fields is binding.
+// these tables out as LLVM IR (passes/tables.cpp), so the order of their fields is binding.
 #pragma once
 
 #include <cstdint>
@@ -45,12 +45,13 @@ struct Site {
   enum Flag : std::uint32_t {
     in_library = 1,  ///< Reported at its caller.
     is_volatile = 2,
-    in_loop_condition = 4,
+    in_loop_condition = 4,  ///< A volatile read that a loop repeats until it may end.
     result_used = 8,
-    counted_loop = 16,  ///< A `for` loop with an increment, which is no spin-wait.
+    counted_loop = 16,  ///< Every round steps what an exit tests, so it is no spin-wait.
     may_have_padding = 32,
     passes_array = 64,  ///< A call whose frame describes a local array among its arguments.
-    /// A load whose value an atomicCAS on the same address expects, so a stale one does no harm.
+    /// A read that an atomicCAS on the same address checks, so a stale value does no harm. For a
+    /// read within a library function, such as __ldg, it is the call that has this flag.
     guess_for_compare = 128,
   };
 
@@ -107,14 +108,29 @@ struct Program {
 /// recovered exactly as they were written.
 constexpr std::string_view working_directory_mark = "/wbsim-working-directory";
 
-/// Whether a finding in `file` is better reported at the line that called into it.
-constexpr bool is_library_file(std::string_view file, std::string_view library_folders) {
-  for (std::string_view part : {"/wb/", "/include/c++/", "/lib/clang/"}) {
-    if (file.find(part) != std::string_view::npos) return true;
+/// Whether `file` starts with `folder`, which ends in a slash, and does not climb out of it again.
+constexpr bool lies_under(std::string_view file, std::string_view folder) {
+  while (file.starts_with("./")) file.remove_prefix(2);
+  // The working directory itself is left as it is, so that it claims none of the user's files.
+  while (folder.starts_with("./") && folder != "./") folder.remove_prefix(2);
+  if (!file.starts_with(folder)) return false;
+  file.remove_prefix(folder.size());
+  int depth = 0;
+  for (auto end = file.find('/'); end != std::string_view::npos && depth >= 0;
+       end = file.find('/')) {
+    const std::string_view step = file.substr(0, end);
+    depth += step == ".." ? -1 : step.empty() || step == "." ? 0 : 1;
+    file.remove_prefix(end + 1);
   }
+  return depth >= 0;
+}
+
+/// Whether a finding in `file` is better reported at the line that called into it. The compiler
+/// lists the folders as clang spells them: its system folders, and those of the lesson library.
+constexpr bool is_library_file(std::string_view file, std::string_view library_folders) {
   for (auto end = library_folders.find('\n'); end != std::string_view::npos;
        end = library_folders.find('\n')) {
-    if (file.starts_with(library_folders.substr(0, end))) return true;
+    if (lies_under(file, library_folders.substr(0, end))) return true;
     library_folders.remove_prefix(end + 1);
   }
   return false;

@@ -1,21 +1,27 @@
 # workbook-simcc, which builds programs for the simulator.
-cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH simulator_folder)
 
-file(GLOB compiler_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER compiler_sources EXCLUDE REGEX "/main\\.cpp$")
-add_library(workbook_simulator_compiler STATIC ${compiler_sources})
-target_include_directories(workbook_simulator_compiler
-                           INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/.."
-                           PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
-target_link_libraries(workbook_simulator_compiler PUBLIC fmt::fmt)
-set_target_properties(workbook_simulator_compiler PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-# Its time goes to waiting for clang, so a quick build matters more than quick code.
-target_compile_options(workbook_simulator_compiler PRIVATE -Og)
+# workbook_add_compiler_part(<name> <folder> <dependency>...)
+function(workbook_add_compiler_part name folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(workbook_simulator_${name} STATIC ${sources})
+  target_link_libraries(workbook_simulator_${name} PUBLIC ${ARGN})
+  set_target_properties(workbook_simulator_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # Its time goes to waiting for clang, so a quick build matters more than quick code.
+  target_compile_options(workbook_simulator_${name} PRIVATE -Og)
+endfunction()
 
-file(READ toolchain.hpp.in toolchain)
-string(CONFIGURE "${toolchain}" toolchain @ONLY)
-file(GENERATE OUTPUT generated/toolchain.hpp CONTENT "${toolchain}")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS toolchain.hpp.in)
+workbook_add_compiler_part(ir ir workbook_messages)
+workbook_add_compiler_part(analysis analysis workbook_simulator_ir)
+workbook_add_compiler_part(passes passes workbook_simulator_analysis)
+workbook_add_compiler_part(compiler . workbook_simulator_passes workbook_literate)
+
+file(READ built_paths.cpp.in built_paths)
+string(CONFIGURE "${built_paths}" built_paths @ONLY)
+file(GENERATE OUTPUT built_paths.cpp CONTENT "${built_paths}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS built_paths.cpp.in)
+target_sources(workbook_simulator_compiler PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/built_paths.cpp")
+set_property(SOURCE "${CMAKE_CURRENT_BINARY_DIR}/built_paths.cpp" PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(workbook-simcc main.cpp)
 target_link_libraries(workbook-simcc PRIVATE workbook_simulator_compiler)

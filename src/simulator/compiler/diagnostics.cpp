@@ -1,136 +1,94 @@
-#include "diagnostics.hpp"
-
-#include <fmt/core.h>
+#include "simulator/compiler/diagnostics.hpp"
 
 #include <algorithm>
-#include <vector>
 
-#include "text.hpp"
+#include "simulator/compiler/missing_features.hpp"
+#include "support/text.hpp"
 
 namespace wbsim {
 namespace {
 
-struct Feature {
-  std::string_view name;
-  std::string_view prefixes;
-};
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
 
-constexpr Feature missing_features[] = {
-    {"CUB", "cub/"},
-    {"Thrust", "thrust/"},
-    {"cuBLAS", "cublas"},
-    {"cuSPARSE", "cusparse"},
-    {"cuFFT", "cufft"},
-    {"cuRAND", "curand"},
-    {"cuSOLVER", "cusolver"},
-    {"cuDNN", "cudnn"},
-    {"NPP", "npp"},
-    {"NVTX", "nvtx nvToolsExt"},
-    {"NVRTC", "nvrtc"},
-    {"libcu++", "cuda/"},
-    {"the tensor core API", "mma.h nvcuda"},
-    {"a floating-point format other than half, float and double",
-     "cuda_bf16 cuda_fp8 cuda_fp6 cuda_fp4 __nv_bfloat"},
-    {"asynchronous copying within a kernel",
-     "cuda_pipeline cuda_awbarrier __pipeline_ cooperative_groups/memcpy_async"},
-    {"profiler control", "cuda_profiler_api cudaProfiler"},
-    {"graphics interoperability", "cuda_gl_interop cudaGraphics"},
-    {"texture and surface memory",
-     "tex1D tex2D tex3D surf1D surf2D surf3D cudaTexture cudaSurface cudaResourceDesc cudaArray "
-     "cudaMallocArray cudaChannelFormat cudaCreateChannelDesc cudaCreateTexture "
-     "cudaMalloc3DArray cudaCreateSurface cudaBindTexture texture_ surface_ cuda_texture "
-     "cuda_surface"},
-    {"the CUDA graph API", "cudaGraph cudaStreamBeginCapture cudaStreamEndCapture"},
-    {"a cooperative launch", "cudaLaunchCooperativeKernel"},
-    {"a thread block cluster", "__cluster_dims__ this_cluster cluster_group"},
-    {"a warp reduction of compute capability 8.0", "__reduce_"},
-    {"access between devices", "cudaMemcpyPeer cudaDeviceEnablePeer cudaDeviceCanAccessPeer"},
-    {"access between processes", "cudaIpc"},
-    {"a memory pool", "cudaMemPool cudaDeviceGetDefaultMemPool cudaMallocFromPool"},
-    {"a launch with attributes", "cudaLaunchKernelEx cudaLaunchConfig cudaLaunchAttribute"},
-    {"control of the L2 cache",
-     "cudaAccessPolicy cudaAccessProperty cudaStreamAttr cudaStreamSetAttribute"},
-    {"a packed-integer SIMD intrinsic",
-     "__vabs __vadd __vavg __vcmp __vhadd __vmax __vmin __vneg __vsad __vset __vsub __dp2a"},
-    {"an address space function", "__isShared __isGlobal __isConstant __isLocal __cvta_"},
-    {"this special function", "erfcx cyl_bessel"},
-    {"cuComplex", "cuComplex"},
-    {"NCCL", "nccl"},
-    {"NVML", "nvml"},
-    {"CUTLASS", "cutlass/ cute/"},
-    {"the driver API", "cuInit cuDevice cuCtx cuModule cuMem cuLaunch CUdevice CUresult CUcontext"},
-};
+/// What precedes the first `mark`, or all of the text if there is none.
+std::string_view before(std::string_view text, std::string_view mark) {
+  return text.substr(0, text.find(mark));
+}
+
+/// What follows the first `mark`, or nothing if there is none.
+std::string_view after(std::string_view text, std::string_view mark) {
+  return contains(text, mark) ? text.substr(text.find(mark) + mark.size()) : std::string_view();
+}
 
 bool opens_message(std::string_view line) {
   return !line.starts_with(' ') && (contains(line, "error: ") || contains(line, "warning: "));
 }
 
-/// Restates an error whose real cause is that the simulator lacks something.
-std::string explain(std::string_view line) {
-  const std::string_view place = before(before(line, " fatal error: "), " error: ");
-  const std::string_view text = after(line, "error: ");
-  std::string_view feature;
+/// The feature whose absence is the real cause of one of clang's errors, if any is.
+Message feature_behind(std::string_view error) {
+  if (contains(error, " in asm")) return phrase::feature_inline_ptx;
+  if (contains(error, "no template named 'texture'")) return phrase::feature_textures;
+  if (error.starts_with("reference to __global__ function") ||
+      contains(error, "kernel launch from __device__")) {
+    return phrase::feature_device_launch;
+  }
   for (const char* symptom : {"file not found", "undeclared", "unknown type", "no member named"}) {
-    if (contains(text, symptom)) feature = missing_feature(before(after(text, "'"), "'"));
+    if (contains(error, symptom)) return missing_feature(before(after(error, "'"), "'"));
   }
-  if (text.starts_with("reference to __global__ function") ||
-      contains(text, "kernel launch from __device__")) {
-    feature = "launching a kernel from device code";
-  }
-  if (contains(text, "no template named 'texture'")) feature = missing_feature("cudaTexture");
-  if (contains(text, " in asm")) feature = "inline PTX";
-  return feature.empty() ? replace_all(line, "__syncthreads_simulated", "__syncthreads")
-                         : fmt::format("{} error: {}", place, needs_gpu(feature));
+  return {};
+}
+
+std::string explain(std::string_view line) {
+  const Message feature = feature_behind(after(line, "error: "));
+  if (feature.empty())
+    return workbook::replace_all(line, "__syncthreads_simulated", "__syncthreads");
+  return messages::in_english({phrase::compiler_error,
+                               {{"place", before(before(line, ": fatal error: "), ": error: ")},
+                                {"text", Message{phrase::needs_gpu, {{"feature", feature}}}}}});
 }
 
 /// A message is an error or warning with the include stack before it and the notes after it.
 void collect_messages(std::string_view output, std::vector<std::string>& messages) {
   std::vector<std::string> found{""};
-  std::string include_stack;
-  for (const std::string_view line : split(output, '\n')) {
+  std::string include_stack, includer;
+  for (const std::string& line : workbook::split_lines(output)) {
     if (contains(line, " generated when compiling for ")) continue;
     if (line.starts_with("In file included from ")) {
-      include_stack.append(line).append("\n");
+      include_stack += line + '\n';
+      includer = after(line, " from ");
       continue;
     }
     if (contains(line, hidden_header_mark) && opens_message(line) && !include_stack.empty()) {
-      const std::string_view includer = after(split(include_stack, '\n').back(), " from ");
-      found.push_back(explain(fmt::format("{} error: {}", includer, after(line, "error: "))) +
-                      "\n");
+      found.push_back(explain(includer.append(" error: ").append(after(line, "error: "))) + '\n');
       break;  // The error is fatal, and only its excerpt follows.
     }
     if (opens_message(line)) found.emplace_back();
-    found.back() +=
-        include_stack + (opens_message(line) ? explain(line) : std::string(line)) + "\n";
+    found.back() += include_stack + (opens_message(line) ? explain(line) : line) + '\n';
     include_stack.clear();
   }
   for (std::string& message : found) {
-    if (std::find(messages.begin(), messages.end(), message) == messages.end()) {
+    if (std::ranges::find(messages, message) == messages.end())
       messages.push_back(std::move(message));
-    }
   }
 }
 
 }  // namespace
 
-std::string needs_gpu(std::string_view feature) {
-  return fmt::format("{} is not simulated; this program needs a GPU", feature);
-}
-
-std::string_view missing_feature(std::string_view name) {
-  for (const Feature& feature : missing_features) {
-    for (const std::string_view prefix : split(feature.prefixes, ' ')) {
-      if (name.starts_with(prefix)) return feature.name;
-    }
-  }
-  return {};
+FrontEndLog read_front_end_log(std::string_view output) {
+  constexpr std::string_view opening = "clang -cc1 version ", closing = "End of search list.\n";
+  const std::string_view verbose = after(output, opening);
+  if (!contains(verbose, closing)) return {{}, std::string(output)};
+  return {workbook::split(after(before(verbose, closing), "<...> search starts here:\n"), "\n"),
+          std::string(before(output, opening)).append(after(verbose, closing))};
 }
 
 std::string merge_diagnostics(std::string_view host, std::string_view device) {
   std::vector<std::string> messages;
   collect_messages(host, messages);
   collect_messages(device, messages);
-  return join(messages, "");
+  return workbook::join(messages, "");
 }
 
 }  // namespace wbsim

@@ -4,17 +4,19 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace wbsim {
 
-/// The sentence for a feature that the simulator lacks.
-std::string needs_gpu(std::string_view feature);
-
-/// The feature that a header, library or identifier belongs to if it is not simulated, or nothing.
-std::string_view missing_feature(std::string_view name);
-
 /// A failure to include a name that ends in this is reported where the failing header was included.
 constexpr std::string_view hidden_header_mark = ".hidden";
+
+struct FrontEndLog {
+  std::vector<std::string> search_path;  ///< For `#include <...>`, if `-v` asked for it.
+  std::string messages;
+};
+
+FrontEndLog read_front_end_log(std::string_view output);
 
 std::string merge_diagnostics(std::string_view host, std::string_view device);
 

@@ -1,16 +1,14 @@
-// Runs clang. Parsing the standard headers is most of the wait, and both sides must do it, so the
-// host side and the device side are compiled at the same time.
+// Carries out the stages on a toolchain, and sorts out what clang said on the way.
 #pragma once
 
 #include <string>
 
-#include "options.hpp"
+#include "simulator/compiler/options.hpp"
+#include "simulator/compiler/toolchain.hpp"
 
 namespace wbsim {
 
-/// Prints warnings, and throws CompileError with the errors.
-void build_program(const Options& options);
-
-std::string version();
+/// The output is clang's errors and warnings, each once. Throws CompileError with those of our own.
+Toolchain::Outcome build_program(const Options& options, Toolchain& toolchain);
 
 }  // namespace wbsim

@@ -1,25 +1,44 @@
 // workbook-simcc: compiles one CUDA file into a program that runs on the simulator.
-#include <fmt/core.h>
+#include <iostream>
 
-#include "driver.hpp"
-#include "options.hpp"
-#include "text.hpp"
+#include "simulator/compiler/driver.hpp"
+#include "simulator/compiler/ir/error.hpp"
+#include "simulator/compiler/process_toolchain.hpp"
+#include "support/error.hpp"
+
+namespace wbsim {
+namespace {
+
+bool obey(const Options& options) {
+  if (options.show_help) {
+    std::cout << messages::in_english(phrase::compiler_usage);
+    return true;
+  }
+  ProcessToolchain toolchain;
+  if (options.show_version) {
+    const std::string banner = toolchain.run_clang({"--version"}).output;
+    const std::string clang = banner.substr(0, banner.find('\n'));
+    std::cout << messages::in_english({phrase::compiler_version, {{"clang", clang}}}) << '\n';
+    return true;
+  }
+  const Toolchain::Outcome outcome = build_program(options, toolchain);
+  std::cerr << outcome.output;
+  return outcome.succeeded;
+}
+
+}  // namespace
+}  // namespace wbsim
 
 int main(int argc, char** argv) {
   try {
-    const wbsim::Options options = wbsim::parse_options({argv + 1, argv + argc});
-    if (options.show_help) {
-      fmt::print("{}", wbsim::usage);
-    } else if (options.show_version) {
-      fmt::print("{}\n", wbsim::version());
-    } else {
-      wbsim::build_program(options);
-    }
-    return 0;
+    if (wbsim::obey(wbsim::parse_options({argv + 1, argv + argc}))) return 0;
   } catch (const wbsim::CompileError& error) {
-    fmt::print(stderr, "{}\n", error.what());
+    std::cerr << error.what() << '\n';
+  } catch (const workbook::Error& error) {
+    std::cerr << error.what() << '\n';
   } catch (const std::exception& error) {
-    fmt::print(stderr, "workbook-simcc: internal error: {}\n", error.what());
+    std::cerr << messages::in_english({wbsim::phrase::compiler_fault, {{"text", error.what()}}})
+              << '\n';
   }
-  return 2;
+  return static_cast<int>(workbook::Exit::bad_input);
 }

@@ -1,52 +1,34 @@
-#include "options.hpp"
-
-#include <fmt/core.h>
+#include "simulator/compiler/options.hpp"
 
 #include <algorithm>
 #include <optional>
 
-#include "diagnostics.hpp"
-#include "text.hpp"
+#include "simulator/compiler/missing_features.hpp"
+#include "support/text.hpp"
 
 namespace wbsim {
 
-const std::string_view usage = R"(usage: workbook-simcc FILE.cu [-o PROGRAM] [OPTION...]
-Compiles and links one CUDA file for the CPU simulator.
-
-  -I DIR, -isystem DIR, -DNAME, -UNAME, -std=c++NN, -W...   as for any compiler
-  -lNAME, -LDIR, -Wl,..., library files                     passed to the linker
-  -MD -MF FILE               write the program's dependencies
-  -O1, -O2, -O3              optimise host code; kernels are checked alike at every level
-  --fmad=false               never fuse a*b+c
-  --expt-relaxed-constexpr   let kernels call constexpr host functions
-  --version, --help
-)";
-
 namespace {
 
-[[noreturn]] void fail(std::string_view problem) {
-  throw CompileError(fmt::format("workbook-simcc: error: {}", problem));
-}
-
 bool is_one_of(std::string_view word, std::string_view choices) {
-  const auto words = split(choices, ' ');
+  const auto words = workbook::split(choices, " ");
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
-class Arguments {
+class ArgumentReader {
  public:
-  explicit Arguments(const std::vector<std::string>& all) : all_(all) {}
+  explicit ArgumentReader(const std::vector<std::string>& all) : all_(all) {}
 
   bool advance() { return ++taken_ <= all_.size(); }
   const std::string& current() const { return all_[taken_ - 1]; }
 
   /// If the current argument is one of these options: its value, attached or next.
   std::optional<std::string> value_of(std::string_view options) {
-    for (const std::string_view option : split(options, ' ')) {
+    for (const std::string& option : workbook::split(options, " ")) {
       if (!current().starts_with(option)) continue;
       const std::string rest = current().substr(option.size());
       if (!rest.empty()) return rest.substr(rest.starts_with('=') ? 1 : 0);
-      if (!advance()) fail(fmt::format("{} needs a value", option));
+      if (!advance()) throw CompileError({phrase::option_needs_value, {{"option", option}}});
       return current();
     }
     return std::nullopt;
@@ -67,7 +49,7 @@ bool take_switch(const std::string& flag, Options& options) {
   } else if (is_one_of(flag, "--expt-relaxed-constexpr -expt-relaxed-constexpr")) {
     options.relaxed_constexpr = true;
   } else if (is_one_of(flag, "--use_fast_math -use_fast_math --ftz=true -ftz=true")) {
-    fail(needs_gpu(flag));
+    throw CompileError({phrase::needs_gpu, {{"feature", flag}}});
   } else if (flag.starts_with("-Wl,") || flag == "-pthread") {
     options.link_flags.push_back(flag);
   } else if (flag == "-w" || (flag.starts_with("-W") && !flag.starts_with("-Wno-deprecated-gpu"))) {
@@ -80,7 +62,7 @@ bool take_switch(const std::string& flag, Options& options) {
   return true;
 }
 
-bool take_compiler_option(Arguments& arguments, Options& options) {
+bool take_compiler_option(ArgumentReader& arguments, Options& options) {
   if (auto folder = arguments.value_of("-I")) {
     options.include_folders.push_back(*folder);
   } else if (auto system_folder = arguments.value_of("-isystem")) {
@@ -92,7 +74,9 @@ bool take_compiler_option(Arguments& arguments, Options& options) {
   } else if (auto standard = arguments.value_of("-std --std")) {
     options.standard = *standard;
   } else if (auto fuse = arguments.value_of("-fmad --fmad")) {
-    if (!is_one_of(*fuse, "true false")) fail("--fmad takes true or false");
+    if (!is_one_of(*fuse, "true false")) {
+      throw CompileError({phrase::option_takes_truth, {{"option", "--fmad"}}});
+    }
     options.fuse_multiply_add = fuse == "true";
   } else if (auto file = arguments.value_of("-MF")) {
     options.dependency_file = *file;
@@ -103,13 +87,15 @@ bool take_compiler_option(Arguments& arguments, Options& options) {
   return true;
 }
 
-bool take_linker_option(Arguments& arguments, Options& options) {
+bool take_linker_option(ArgumentReader& arguments, Options& options) {
   if (auto output = arguments.value_of("-o")) {
     options.output = *output;
   } else if (auto folder = arguments.value_of("-L")) {
     options.link_flags.push_back("-L" + *folder);
   } else if (auto library = arguments.value_of("-l")) {
-    if (const auto feature = missing_feature(*library); !feature.empty()) fail(needs_gpu(feature));
+    if (const Message feature = missing_feature(*library); !feature.empty()) {
+      throw CompileError({phrase::needs_gpu, {{"feature", feature}}});
+    }
     options.link_flags.push_back("-l" + *library);
   } else {
     return false;
@@ -119,15 +105,15 @@ bool take_linker_option(Arguments& arguments, Options& options) {
 
 void take_file(const std::string& file, Options& options) {
   if (file.starts_with('-')) {
-    fail(fmt::format("the simulator does not know the option '{}'; see --help", file));
+    throw CompileError({phrase::option_not_simulated, {{"option", file}}});
   }
   if (file.ends_with(".a") || file.ends_with(".o") || file.ends_with(".so") ||
-      (contains(file, ".so.") && !file.ends_with(".cu"))) {
+      (file.find(".so.") != std::string::npos && !file.ends_with(".cu"))) {
     options.link_flags.push_back(file);
   } else if (options.source.empty()) {
     options.source = file;
   } else {
-    fail(fmt::format("one source file at a time, not both '{}' and '{}'", options.source, file));
+    throw CompileError({phrase::two_source_files, {{"first", options.source}, {"second", file}}});
   }
 }
 
@@ -135,14 +121,14 @@ void take_file(const std::string& file, Options& options) {
 
 Options parse_options(const std::vector<std::string>& arguments) {
   Options options;
-  for (Arguments rest(arguments); rest.advance();) {
+  for (ArgumentReader rest(arguments); rest.advance();) {
     if (!take_switch(rest.current(), options) && !take_compiler_option(rest, options) &&
         !take_linker_option(rest, options)) {
       take_file(rest.current(), options);
     }
   }
   if (options.source.empty() && !options.show_version && !options.show_help) {
-    fail("no source file; see --help");
+    throw CompileError(phrase::no_source_file);
   }
   if (options.dependency_file.empty() &&
       std::find(arguments.begin(), arguments.end(), "-MD") != arguments.end()) {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace wbsim {
@@ -26,7 +25,5 @@ struct Options {
 
 /// Throws CompileError.
 Options parse_options(const std::vector<std::string>& arguments);
-
-extern const std::string_view usage;
 
 }  // namespace wbsim

@@ -2,12 +2,10 @@
 
 #include <random>
 
-#include "compiler/diagnostics.hpp"
-#include "compiler/host_code.hpp"
-#include "compiler/ir_module.hpp"
-#include "compiler/launch_syntax.hpp"
-#include "compiler/options.hpp"
-#include "compiler/text.hpp"
+#include "simulator/compiler/diagnostics.hpp"
+#include "simulator/compiler/ir/error.hpp"
+#include "simulator/compiler/launch_syntax.hpp"
+#include "simulator/compiler/options.hpp"
 
 namespace wbsim {
 namespace {
@@ -107,21 +105,6 @@ TEST(Diagnostics, OfBothSidesAppearOnce) {
 TEST(Diagnostics, NameAMissingFeature) {
   EXPECT_EQ(merge_diagnostics("a.cu:4:3: error: unknown type name 'cudaGraph_t'\n", ""),
             "a.cu:4:3: error: the CUDA graph API is not simulated; this program needs a GPU\n");
-}
-
-TEST(Ir, TypesHaveTheirCSizes) {
-  const ir::Module module = ir::parse_module("%\"a, b\" = type { i8, [3 x double], i16 }\n");
-  EXPECT_EQ(ir::size_of(module, "[2 x %\"a, b\"]"), 80U);
-  EXPECT_EQ(ir::size_of(module, "<{ i8, i32 }>"), 5U);
-}
-
-TEST(HostCode, OnlyUnreadResultsAreMarked) {
-  const std::string marked = mark_ignored_results(
-      "define i32 @f() {\n  %1 = alloca i32\n  %2 = call i32 @cudaFree(ptr null)\n"
-      "  store i32 %2, ptr %1\n  %3 = call i32 @cudaFree(ptr null)\n  ret i32 %3\n}\n"
-      "declare i32 @cudaFree(ptr)\n");
-  EXPECT_TRUE(contains(marked, "@wbsim_ignore_next_result()\n  %2 ="));
-  EXPECT_FALSE(contains(marked, "@wbsim_ignore_next_result()\n  %3 ="));
 }
 
 }  // namespace

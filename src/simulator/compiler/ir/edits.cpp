@@ -1,0 +1,90 @@
+#include "simulator/compiler/ir/edits.hpp"
+
+#include <utility>
+
+namespace wbsim::ir {
+namespace {
+
+void append_code(std::vector<Block>& blocks, std::vector<Instruction>& code) {
+  for (Instruction& instruction : code) {
+    if (instruction.is(Opcode::label)) {
+      blocks.push_back({instruction.id});
+    } else {
+      blocks.back().instructions.push_back(std::move(instruction));
+    }
+  }
+  code.clear();
+}
+
+}  // namespace
+
+Builder Edits::instead_of(const Instruction& old) {
+  Change& change = changes_[&old];
+  change.is_removed = true;
+  return {function_, change.instead};
+}
+
+void Edits::apply() {
+  std::vector<Block> blocks;
+  std::unordered_map<LocalId, LocalId> last_part;  // Of each old block.
+  std::vector<std::pair<std::size_t, std::size_t>> old_phis;
+  Change unchanged;
+  for (Block& old : function_.blocks) {
+    blocks.push_back({old.label});
+    blocks.back().instructions.reserve(old.instructions.size());
+    append_code(blocks, entry_);
+    for (Instruction& instruction : old.instructions) {
+      const auto found = changes_.find(&instruction);
+      Change& change = found == changes_.end() ? unchanged : found->second;
+      append_code(blocks, change.before);
+      append_code(blocks, change.instead);
+      if (!change.is_removed) {
+        std::vector<Instruction>& code = blocks.back().instructions;
+        if (instruction.is(Opcode::phi)) old_phis.emplace_back(blocks.size() - 1, code.size());
+        code.push_back(std::move(instruction));
+      }
+      append_code(blocks, change.after);
+    }
+    last_part[old.label] = blocks.back().label;
+  }
+  append_code(blocks, end_);
+  for (const auto& [block, index] : old_phis) {
+    for (LocalId& from : blocks[block].instructions[index].labels) from = last_part.at(from);
+  }
+  function_.blocks = std::move(blocks);
+  changes_.clear();
+  make_substitutions();
+}
+
+void Edits::make_substitutions() {
+  if (substitutes_.empty()) return;
+  for (Instruction& instruction : function_.instructions()) {
+    for (Value& operand : instruction.operands) {
+      // A substitute may have one of its own.
+      for (auto found = substitutes_.find(operand.id); found != substitutes_.end();
+           found = substitutes_.find(operand.id)) {
+        operand = found->second;
+      }
+    }
+  }
+  substitutes_.clear();
+}
+
+Function& define(Module& module, std::string name, const Type& result,
+                 const std::vector<Type>& parameters,
+                 const std::function<void(Builder&, const std::vector<Value>&)>& write_body) {
+  Function function{{std::move(name), Linkage::internal}, result};
+  function.attributes = {never_throws};
+  std::vector<Value> values;
+  for (const Type& type : parameters) {
+    function.parameters.push_back({values.emplace_back(local(type, function.new_local()))});
+  }
+  function.blocks.push_back({function.new_local()});
+  Edits edits(function);
+  Builder body = edits.at_entry();
+  write_body(body, values);
+  edits.apply();
+  return module.functions.emplace_back(std::move(function));
+}
+
+}  // namespace wbsim::ir

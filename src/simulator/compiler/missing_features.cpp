@@ -1,0 +1,70 @@
+#include "simulator/compiler/missing_features.hpp"
+
+#include "support/text.hpp"
+
+namespace wbsim {
+namespace {
+
+struct Feature {
+  messages::Phrase<0> name;
+  std::string_view prefixes;
+};
+
+constexpr Feature missing_features[] = {
+    {phrase::feature_cub, "cub/"},
+    {phrase::feature_thrust, "thrust/"},
+    {phrase::feature_cublas, "cublas"},
+    {phrase::feature_cusparse, "cusparse"},
+    {phrase::feature_cufft, "cufft"},
+    {phrase::feature_curand, "curand"},
+    {phrase::feature_cusolver, "cusolver"},
+    {phrase::feature_cudnn, "cudnn"},
+    {phrase::feature_npp, "npp"},
+    {phrase::feature_nvtx, "nvtx nvToolsExt"},
+    {phrase::feature_nvrtc, "nvrtc"},
+    {phrase::feature_libcudacxx, "cuda/"},
+    {phrase::feature_tensor_cores, "mma.h nvcuda"},
+    {phrase::feature_other_formats, "cuda_bf16 cuda_fp8 cuda_fp6 cuda_fp4 __nv_bfloat"},
+    {phrase::feature_asynchronous_copies,
+     "cuda_pipeline cuda_awbarrier __pipeline_ cooperative_groups/memcpy_async"},
+    {phrase::feature_profiler, "cuda_profiler_api cudaProfiler"},
+    {phrase::feature_graphics, "cuda_gl_interop cudaGraphics"},
+    {phrase::feature_textures,
+     "tex1D tex2D tex3D surf1D surf2D surf3D cudaTexture cudaSurface cudaResourceDesc cudaArray "
+     "cudaMallocArray cudaChannelFormat cudaCreateChannelDesc cudaCreateTexture "
+     "cudaMalloc3DArray cudaCreateSurface cudaBindTexture texture_ surface_ cuda_texture "
+     "cuda_surface"},
+    {phrase::feature_graphs, "cudaGraph cudaStreamBeginCapture cudaStreamEndCapture"},
+    {phrase::feature_cooperative_launch, "cudaLaunchCooperativeKernel"},
+    {phrase::feature_clusters, "__cluster_dims__ this_cluster cluster_group"},
+    {phrase::feature_warp_reductions, "__reduce_"},
+    {phrase::feature_peer_access, "cudaMemcpyPeer cudaDeviceEnablePeer cudaDeviceCanAccessPeer"},
+    {phrase::feature_process_access, "cudaIpc"},
+    {phrase::feature_memory_pools, "cudaMemPool cudaDeviceGetDefaultMemPool cudaMallocFromPool"},
+    {phrase::feature_launch_attributes, "cudaLaunchKernelEx cudaLaunchConfig cudaLaunchAttribute"},
+    {phrase::feature_l2_cache,
+     "cudaAccessPolicy cudaAccessProperty cudaStreamAttr cudaStreamSetAttribute"},
+    {phrase::feature_packed_integers,
+     "__vabs __vadd __vavg __vcmp __vhadd __vmax __vmin __vneg __vsad __vset __vsub __dp2a"},
+    {phrase::feature_address_spaces, "__isShared __isGlobal __isConstant __isLocal __cvta_"},
+    {phrase::feature_special_function, "erfcx cyl_bessel"},
+    {phrase::feature_cucomplex, "cuComplex"},
+    {phrase::feature_nccl, "nccl"},
+    {phrase::feature_nvml, "nvml"},
+    {phrase::feature_cutlass, "cutlass/ cute/"},
+    {phrase::feature_driver_api,
+     "cuInit cuDevice cuCtx cuModule cuMem cuLaunch CUdevice CUresult CUcontext"},
+};
+
+}  // namespace
+
+Message missing_feature(std::string_view name) {
+  for (const Feature& feature : missing_features) {
+    for (const std::string& prefix : workbook::split(feature.prefixes, " ")) {
+      if (name.starts_with(prefix)) return feature.name;
+    }
+  }
+  return {};
+}
+
+}  // namespace wbsim

@@ -1,0 +1,118 @@
+#include "simulator/compiler/passes/arithmetic.hpp"
+
+#include <limits>
+
+namespace wbsim {
+namespace {
+
+using ir::Builder;
+using ir::Instruction;
+using ir::Opcode;
+using ir::Predicate;
+using ir::Type;
+using ir::Value;
+
+bool is_long_double(const Type& type) {
+  return type.is(Type::Kind::real) && type.bits() > 64;
+}
+
+/// `long double` keeps the host's size and format, so that both sides agree on memory. But nvcc
+/// computes with it as with `double`.
+Value at_most_double(Builder& code, const Value& real) {
+  return is_long_double(real.type) ? code.cast(Opcode::fptrunc, real, ir::f64) : real;
+}
+
+// The GPU saturates to 32 or 64 bits and then truncates. NaN becomes 0 from float to 32 bits, and
+// otherwise the pattern with only the top bit set.
+Value convert(Builder& code, const Instruction& conversion) {
+  const Value real = at_most_double(code, conversion.operands[0]);
+  const Type& wide = conversion.type.bits() > 32 ? ir::i64 : ir::i32;
+  const std::int64_t top_bit = wide == ir::i64 ? std::numeric_limits<std::int64_t>::min()
+                                               : std::numeric_limits<std::int32_t>::min();
+  const Value for_nan = ir::integer(wide, wide == ir::i32 && real.type == ir::f32 ? 0 : top_bit);
+  const Value whole = code.convert_saturating(conversion.opcode, real, wide);
+  const Value is_nan = code.compare(Predicate::uno, real, real);
+  return code.resize(code.select(is_nan, for_nan, whole), conversion.type);
+}
+
+Value shift(Builder& code, const Instruction& shift) {
+  const Value &bits = shift.operands[0], &distance = shift.operands[1];
+  const Value furthest = ir::integer(shift.type, shift.type.bits() - 1);
+  const Value is_far = code.compare(Predicate::ugt, distance, furthest);
+  const Value near = code.binary(shift.opcode, bits, distance);
+  const Value far =
+      shift.is(Opcode::ashr) ? code.binary(Opcode::ashr, bits, furthest) : ir::zero(shift.type);
+  return code.select(is_far, far, near);
+}
+
+// Division by zero sets every bit. The most negative number over -1 would trap on a CPU.
+Value divide(Builder& code, const Instruction& division) {
+  const Value &dividend = division.operands[0], &divisor = division.operands[1];
+  const auto number = [&](int value) { return ir::integer(division.type, value); };
+  const bool is_signed = division.is(Opcode::sdiv) || division.is(Opcode::srem);
+  const Value by_zero = code.compare(Predicate::eq, divisor, number(0));
+  const Value by_minus_one =
+      is_signed ? code.compare(Predicate::eq, divisor, number(-1)) : ir::zero(ir::i1);
+  const Value is_unsafe = code.binary(Opcode::or_, by_zero, by_minus_one);
+  const Value plain =
+      code.binary(division.opcode, dividend, code.select(is_unsafe, number(1), divisor));
+  const Value negated = code.binary(Opcode::sub, number(0), plain);
+  return code.select(by_zero, number(-1), code.select(by_minus_one, negated, plain));
+}
+
+Value compute_as_double(Builder& code, const Instruction& operation) {
+  const Value left = at_most_double(code, operation.operands[0]);
+  const Value right = at_most_double(code, operation.operands[1]);
+  return code.cast(Opcode::fpext, code.binary(operation.opcode, left, right), operation.type);
+}
+
+// Clang leaves it to the back end whether to fuse these; nvcc always does.
+Value fuse(Builder& code, const Instruction& call) {
+  const Value a = at_most_double(code, call.operands[0]);
+  const Value b = at_most_double(code, call.operands[1]);
+  const Value c = at_most_double(code, call.operands[2]);
+  return code.cast(Opcode::fpext, code.fused_multiply_add(a, b, c), call.type);
+}
+
+using Recipe = Value (*)(Builder&, const Instruction&);
+
+/// Null where a CPU does the same, and for clang's vector extensions, which nvcc lacks.
+Recipe recipe_for(const Instruction& instruction) {
+  const Type& type = instruction.type;
+  if (type.is(Type::Kind::real)) {
+    if (instruction.intrinsic() == ir::Intrinsic::multiply_add) return fuse;
+    return ir::is_real_arithmetic(instruction.opcode) && is_long_double(type) ? compute_as_double
+                                                                              : nullptr;
+  }
+  if (!type.is(Type::Kind::integer)) return nullptr;
+  switch (instruction.opcode) {
+    case Opcode::fptosi:
+    case Opcode::fptoui:
+      // A GPU has no instruction for 128 bits either, and calls the same kind of library function.
+      return type.bits() <= 64 && instruction.operands[0].type.bits() >= 32 ? convert : nullptr;
+    case Opcode::shl:
+    case Opcode::lshr:
+    case Opcode::ashr:
+      return shift;
+    case Opcode::sdiv:
+    case Opcode::udiv:
+    case Opcode::srem:
+    case Opcode::urem:
+      return divide;
+    default:
+      return nullptr;
+  }
+}
+
+}  // namespace
+
+void pin_down_arithmetic(const ir::Function& function, ir::Edits& edits) {
+  for (const Instruction& instruction : function.instructions()) {
+    const Recipe recipe = recipe_for(instruction);
+    if (recipe == nullptr) continue;
+    Builder code = edits.instead_of(instruction);
+    edits.substitute(instruction.id, recipe(code, instruction));
+  }
+}
+
+}  // namespace wbsim

@@ -1,0 +1,13 @@
+// Makes a CPU compute what the GPU would. What C++ leaves undefined has to be pinned down before
+// the optimiser can exploit it.
+#pragma once
+
+#include "simulator/compiler/ir/edits.hpp"
+
+namespace wbsim {
+
+/// Conversions to integers saturate, far shifts give zero or the sign, division survives zero,
+/// `a*b+c` is fused wherever clang allows it, and `long double` computes as `double`.
+void pin_down_arithmetic(const ir::Function& function, ir::Edits& edits);
+
+}  // namespace wbsim

@@ -1,0 +1,65 @@
+#include "simulator/compiler/passes/device_code.hpp"
+
+#include <deque>
+
+#include "simulator/compiler/analysis/guesses.hpp"
+#include "simulator/compiler/analysis/loops.hpp"
+#include "simulator/compiler/ir/reader.hpp"
+#include "simulator/compiler/ir/writer.hpp"
+#include "simulator/compiler/passes/arithmetic.hpp"
+#include "simulator/compiler/passes/branches.hpp"
+#include "simulator/compiler/passes/calls.hpp"
+#include "simulator/compiler/passes/floating_point.hpp"
+#include "simulator/compiler/passes/hooks.hpp"
+#include "simulator/compiler/passes/layout.hpp"
+#include "simulator/compiler/passes/memory.hpp"
+#include "simulator/compiler/passes/restrictions.hpp"
+#include "simulator/compiler/passes/retarget.hpp"
+
+namespace wbsim {
+
+Tables instrument(ir::Module& module, const DeviceOptions& options) {
+  merge_address_spaces(module);
+  const ModuleFacts all(module, options.library_folders);
+  enforce_restrictions(all, options.relaxed_constexpr);
+  Tables tables = plan_tables(all);
+  const SpecialReads reads{find_polls(all), find_guesses(all)};
+
+  // The facts of one function may be asked for another's sake, so none changes until all are done.
+  std::deque<ir::Edits> all_edits;
+  for (ir::Function& function : module.functions) {
+    if (!function.is_defined()) continue;
+    const FunctionFacts& facts = *all.function(function.name);
+    ir::Edits& edits = all_edits.emplace_back(function);
+    Sites sites(facts, reads, edits);
+    hook_memory(facts, sites, edits);
+    keep_frames(facts, sites, edits);
+    hook_branches(facts, sites, edits);
+    hook_loops(facts, sites, edits);
+    pin_down_arithmetic(function, edits);
+    sites.number(tables.sites);
+  }
+  for (ir::Edits& edits : all_edits) edits.apply();
+  return tables;
+}
+
+std::string translate_device_code(std::string_view gpu_module, const DeviceOptions& options) {
+  ir::Module module = ir::read_module(gpu_module);
+  const Tables tables = instrument(module, options);
+  freeze_layout(module);
+  forget_target(module);
+  hooks::define(module);
+  write_tables(module, tables);
+  ir::declare_what_is_used(module);
+  return ir::to_string(module);
+}
+
+std::string finish_device_code(std::string_view optimised_module, bool fuse_multiply_add) {
+  ir::Module module = ir::read_module(optimised_module);
+  if (fuse_multiply_add) fuse_products(module);
+  canonicalise_nans(module);
+  ir::declare_what_is_used(module);
+  return ir::to_string(module);
+}
+
+}  // namespace wbsim

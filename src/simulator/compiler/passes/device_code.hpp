@@ -1,0 +1,27 @@
+// The order of the passes, which turn what clang generates for a GPU into checked code for a CPU.
+// Going through clang's real CUDA mode gives __CUDA_ARCH__ and the host/device rules their meaning.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "simulator/compiler/passes/tables.hpp"
+
+namespace wbsim {
+
+struct DeviceOptions {
+  std::string library_folders;  ///< One per line.
+  bool relaxed_constexpr = false;
+};
+
+/// Puts the hooks into clang's unoptimised code, and returns what the runtime must know of it.
+/// Throws CompileError for what nvcc would reject and for what needs a GPU.
+Tables instrument(ir::Module& module, const DeviceOptions& options);
+
+/// All that happens before the optimiser, from text to text.
+std::string translate_device_code(std::string_view gpu_module, const DeviceOptions& options);
+
+/// All that happens after it.
+std::string finish_device_code(std::string_view optimised_module, bool fuse_multiply_add);
+
+}  // namespace wbsim

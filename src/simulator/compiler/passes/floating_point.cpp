@@ -1,0 +1,97 @@
+#include "simulator/compiler/passes/floating_point.hpp"
+
+#include <set>
+#include <unordered_map>
+
+#include "simulator/compiler/ir/edits.hpp"
+
+namespace wbsim {
+namespace {
+
+using ir::Instruction;
+using ir::Opcode;
+using ir::Value;
+
+constexpr std::int64_t gpu_nan_bits = 0x7fff'ffff;
+
+using Products = std::unordered_map<ir::LocalId, const Instruction*>;
+
+bool is_sum(const Instruction& instruction) {
+  return instruction.is(Opcode::fadd) || instruction.is(Opcode::fsub);
+}
+
+Products products_only_summed(const ir::Function& function) {
+  Products products;
+  for (const Instruction& product : function.instructions()) {
+    if (product.is(Opcode::fmul) && (product.type == ir::f32 || product.type == ir::f64)) {
+      products[product.id] = &product;
+    }
+  }
+  for (const Instruction& user : function.instructions()) {
+    if (is_sum(user)) continue;
+    for (const Value& operand : user.operands) products.erase(operand.id);
+  }
+  return products;
+}
+
+void fuse_sum(const Instruction& sum, const Products& products, ir::Edits& edits) {
+  const bool on_left = products.contains(sum.operands[0].id);
+  if (!on_left && !products.contains(sum.operands[1].id)) return;
+  const Instruction& product = *products.at(sum.operands[on_left ? 0 : 1].id);
+  Value factor = product.operands[0], addend = sum.operands[on_left ? 1 : 0];
+  ir::Builder code = edits.instead_of(sum);
+  if (sum.is(Opcode::fsub)) {
+    Value& subtracted = on_left ? addend : factor;
+    subtracted = code.negate(subtracted);
+  }
+  edits.substitute(sum.id, code.fused_multiply_add(factor, product.operands[1], addend));
+}
+
+/// Moves, negation, narrowing and the sign functions keep a NaN's payload, on a GPU too. A function
+/// of the module's own has seen to its result itself.
+bool computes_float(const Instruction& instruction, const std::set<std::string_view>& defined) {
+  if (instruction.type != ir::f32) return false;
+  if (ir::is_real_arithmetic(instruction.opcode)) return true;
+  const std::string_view callee = instruction.callee_name();
+  return !callee.empty() && !defined.contains(callee) &&
+         instruction.intrinsic() != ir::Intrinsic::sign && callee != "fabsf" &&
+         callee != "copysignf" && callee != "wbsim_narrow";
+}
+
+}  // namespace
+
+void fuse_products(ir::Module& optimised) {
+  for (ir::Function& function : optimised.functions) {
+    const Products products = products_only_summed(function);
+    if (products.empty()) continue;
+    ir::Edits edits(function);
+    for (const Instruction& instruction : function.instructions()) {
+      if (is_sum(instruction)) fuse_sum(instruction, products, edits);
+    }
+    edits.apply();
+  }
+}
+
+void canonicalise_nans(ir::Module& optimised) {
+  std::set<std::string_view> defined;
+  for (const ir::Function& function : optimised.functions) {
+    if (function.is_defined()) defined.insert(function.name);
+  }
+  const Value gpu_nan =
+      ir::expression({Opcode::bitcast, ir::f32, {ir::integer(ir::i32, gpu_nan_bits)}});
+  for (ir::Function& function : optimised.functions) {
+    ir::Edits edits(function);
+    for (const Instruction& instruction : function.instructions()) {
+      if (!computes_float(instruction, defined)) continue;
+      ir::Builder code = edits.instead_of(instruction);
+      Instruction renamed = instruction;
+      renamed.id = ir::no_local;
+      const Value raw = code.add(std::move(renamed));
+      const Value is_nan = code.compare(ir::Predicate::uno, raw, raw);
+      edits.substitute(instruction.id, code.select(is_nan, gpu_nan, raw));
+    }
+    edits.apply();
+  }
+}
+
+}  // namespace wbsim

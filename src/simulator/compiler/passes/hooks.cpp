@@ -1,0 +1,115 @@
+#include "simulator/compiler/passes/hooks.hpp"
+
+#include "simulator/compiler/ir/edits.hpp"
+
+namespace wbsim::hooks {
+namespace {
+
+using ir::Builder;
+using ir::i32;
+using ir::i64;
+using ir::no_type;
+using ir::Opcode;
+using ir::Predicate;
+using ir::Value;
+
+constexpr const char* inline_loop = "wbsim.loop";
+constexpr const char* inline_branch = "wbsim.branch";
+
+Value is_counting(Builder& code) {
+  return code.compare(Predicate::ne, code.load(ir::i8, ir::global("wbsim_counting")),
+                      ir::zero(ir::i8));
+}
+
+void call_if_and_return(Builder& code, const Value& condition, const char* hook,
+                        const std::vector<Value>& arguments) {
+  const ir::LocalId tell = code.new_label(), done = code.new_label();
+  code.branch(condition, tell, done);
+  code.start(tell);
+  code.call(no_type, hook, arguments);
+  code.jump(done);
+  code.start(done);
+  code.return_nothing();
+}
+
+/// Counts the rounds of the loop that went round last, and spends a step of the thread's slice.
+void write_loop_hook(Builder& code, const std::vector<Value>& parameters) {
+  const Value& site = parameters[0];
+  const Value last_loop = ir::global("wbsim_last_loop"), rounds = ir::global("wbsim_rounds");
+  const Value is_same_loop = code.compare(Predicate::eq, code.load(i32, last_loop), site);
+  const Value one_more = code.binary(Opcode::add, code.load(i32, rounds), ir::integer(i32, 1));
+  code.store(site, last_loop);
+  code.store(code.select(is_same_loop, one_more, ir::integer(i32, 1)), rounds);
+
+  const Value slice = ir::global("wbsim_slice");
+  const Value left = code.binary(Opcode::sub, code.load(i64, slice), ir::integer(i64, 1));
+  code.store(left, slice);
+  const Value is_spent = code.compare(Predicate::slt, left, ir::zero(i64));
+  call_if_and_return(code, code.binary(Opcode::or_, is_spent, is_counting(code)), "wbsim_loop",
+                     parameters);
+}
+
+void write_branch_hook(Builder& code, const std::vector<Value>& parameters) {
+  call_if_and_return(code, is_counting(code), "wbsim_branch", parameters);
+}
+
+}  // namespace
+
+Value load(Builder& code, const Access& access) {
+  return code.call(ir::ptr, "wbsim_load",
+                   {access.base, access.address, code.resize(access.bytes, i64), access.site});
+}
+
+void store(Builder& code, const Access& access, const Value& source) {
+  code.call(no_type, "wbsim_store",
+            {access.base, access.address, source, code.resize(access.bytes, i64), access.site});
+}
+
+void fill(Builder& code, const Access& access, const Value& byte) {
+  code.call(no_type, "wbsim_fill",
+            {access.base, access.address, code.resize(byte, i32), code.resize(access.bytes, i64),
+             access.site});
+}
+
+Value check_local(Builder& code, const Access& access, std::uint64_t size, bool is_store) {
+  return code.call(
+      ir::ptr, "wbsim_local",
+      {access.base, ir::integer(i64, size), access.address, code.resize(access.bytes, i64),
+       ir::integer(i32, is_store ? 1 : 0), access.site});
+}
+
+void loop(Builder& code, const Value& site) {
+  code.call(no_type, inline_loop, {site});
+}
+
+void branch(Builder& code, const Value& site, const Value& way) {
+  code.call(no_type, inline_branch, {site, code.resize(way, i64)});
+}
+
+void pass(Builder& code, const Value& site) {
+  code.call(no_type, "wbsim_pass", {site});
+}
+
+Value current_frame() {
+  return ir::global("wbsim_frame");
+}
+
+bool belongs_to_runtime(std::string_view name) {
+  return name.starts_with("wbsim_");
+}
+
+void define(ir::Module& module) {
+  ir::define(module, inline_loop, no_type, {i32}, write_loop_hook)
+      .attributes.push_back(ir::always_inline);
+  ir::define(module, inline_branch, no_type, {i32, i64}, write_branch_hook)
+      .attributes.push_back(ir::always_inline);
+
+  // Clang packs the arguments of a device printf into a buffer, for the GPU's vprintf.
+  std::erase_if(module.functions,
+                [](const ir::Function& function) { return function.name == "vprintf"; });
+  ir::rewrite_values(module, [](Value& value) {
+    if (value.is(Value::Kind::global) && value.text == "vprintf") value.text = "wbsim_printf";
+  });
+}
+
+}  // namespace wbsim::hooks

@@ -1,0 +1,44 @@
+// Everything of the runtime's that generated code calls or reads. Only this file and its .cpp know
+// those names and signatures; the runtime defines them.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "simulator/compiler/ir/builder.hpp"
+
+namespace wbsim::hooks {
+
+/// A piece of memory that the source touches.
+struct Access {
+  ir::Value base;  ///< The pointer that `address` was derived from.
+  ir::Value address;
+  ir::Value bytes;  ///< An integer of any width.
+  ir::Value site;
+};
+
+/// Gives a pointer from which the bytes can really be read.
+ir::Value load(ir::Builder& code, const Access& access);
+void store(ir::Builder& code, const Access& access, const ir::Value& source);
+void fill(ir::Builder& code, const Access& access, const ir::Value& byte);
+/// Gives the address if it lies within the local variable at `base`, and a harmless one if not.
+ir::Value check_local(ir::Builder& code, const Access& access, std::uint64_t size, bool is_store);
+
+/// At the end of each round.
+void loop(ir::Builder& code, const ir::Value& site);
+/// `way` is the condition, or what a switch tests.
+void branch(ir::Builder& code, const ir::Value& site, const ir::Value& way);
+/// Tells that the thread came by here, though it may touch no memory.
+void pass(ir::Builder& code, const ir::Value& site);
+
+/// Where the innermost Frame's address is kept.
+ir::Value current_frame();
+
+/// Whether the runtime defines this symbol, as it does `threadIdx`.
+bool belongs_to_runtime(std::string_view name);
+
+/// Loops and branches are far commoner than accesses, so their hooks are defined in the module, to
+/// be inlined, and seldom reach the runtime. Also sends `printf` there.
+void define(ir::Module& module);
+
+}  // namespace wbsim::hooks

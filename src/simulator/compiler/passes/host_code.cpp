@@ -1,0 +1,114 @@
+#include "simulator/compiler/passes/host_code.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+namespace wbsim {
+namespace {
+
+using ir::Instruction;
+using ir::LocalId;
+using ir::Opcode;
+using ir::Value;
+
+/// The C functions, or the C++ overloads that include/simulator/typed_api.h keeps in a namespace.
+bool is_runtime_api(const ir::CarriedModule& module, const std::string& symbol) {
+  return symbol.starts_with("_ZN9wbsim_api") ||
+         (symbol.starts_with("cuda") && !module.defines_function(symbol));
+}
+
+/// The values that something reads. Storing into a local variable counts only if that is read.
+std::set<LocalId> values_read(const ir::CarriedBody& body) {
+  std::set<LocalId> variables, read;
+  std::vector<const Instruction*> stores;
+  for (const Instruction& instruction : body.instructions) {
+    if (instruction.is(Opcode::alloca)) variables.insert(instruction.id);
+    if (instruction.is(Opcode::store) && instruction.stored().type == ir::i32 &&
+        variables.contains(instruction.pointer().id)) {
+      stores.push_back(&instruction);
+    } else if (instruction.intrinsic() != ir::Intrinsic::lifetime) {
+      for (const Value& operand : instruction.operands) read.insert(operand.id);
+    }
+  }
+  for (const Instruction* store : stores) {
+    if (read.contains(store->pointer().id)) read.insert(store->stored().id);
+  }
+  return read;
+}
+
+/// The host's stand-ins are the variables that clang registers with the runtime.
+std::set<std::string> stand_ins_of(const ir::CarriedModule& module) {
+  const auto registers = [](std::string_view symbol) { return symbol == "__cudaRegisterVar"; };
+  std::set<std::string> stand_ins;
+  for (const ir::CarriedBody& body : module.bodies_mentioning(registers)) {
+    for (const Instruction& call : body.instructions) {
+      if (registers(call.callee_name())) stand_ins.insert(call.operands.at(1).text);
+    }
+  }
+  return stand_ins;
+}
+
+/// The value that a pointer was derived from by the steps seen so far.
+const Value& base_of(const Value& pointer, const std::map<LocalId, const Instruction*>& steps) {
+  const auto known = steps.find(pointer.id);
+  const Instruction* step = known != steps.end() ? known->second : pointer.expression.get();
+  return step != nullptr && step->is(Opcode::getelementptr) ? base_of(step->pointer(), steps)
+                                                            : pointer;
+}
+
+}  // namespace
+
+void mark_ignored_results(ir::CarriedModule& module) {
+  const auto is_api = [&](const std::string& symbol) { return is_runtime_api(module, symbol); };
+  for (const ir::CarriedBody& body : module.bodies_mentioning(is_api)) {
+    const std::set<LocalId> read = values_read(body);
+    for (const Instruction& call : body.instructions) {
+      if (call.type == ir::i32 && is_api(std::string(call.callee_name())) &&
+          !read.contains(call.id)) {
+        module.call_before(body, call, "wbsim_ignore_next_result", {});
+      }
+    }
+  }
+}
+
+void mark_device_variables(ir::CarriedModule& module) {
+  const std::set<std::string> stand_ins = stand_ins_of(module);
+  const auto is_stand_in = [&](const std::string& symbol) { return stand_ins.contains(symbol); };
+  for (const ir::CarriedBody& body : module.bodies_mentioning(is_stand_in)) {
+    std::map<LocalId, const Instruction*> steps;
+    for (const Instruction& instruction : body.instructions) {
+      if (instruction.is(Opcode::getelementptr)) steps[instruction.id] = &instruction;
+      const bool accesses = instruction.is(Opcode::load) || instruction.is(Opcode::store);
+      // An atomic access is meant to overlap a kernel, and one without a line is clang's own.
+      if (!accesses || instruction.is_atomic() || instruction.location == ir::no_node) continue;
+      const Value& base = base_of(instruction.pointer(), steps);
+      if (base.is(Value::Kind::global) && is_stand_in(base.text)) {
+        module.call_before(body, instruction, "wbsim_host_uses", {base, instruction.pointer()});
+      }
+    }
+  }
+}
+
+void track_host_heap(ir::CarriedModule& module) {
+  static const std::map<std::string, std::string> replacements = {
+      {"malloc", "wbsim_host_malloc"},       {"calloc", "wbsim_host_calloc"},
+      {"realloc", "wbsim_host_realloc"},     {"free", "wbsim_host_free"},
+      {"_Znam", "wbsim_host_new"},           {"_ZdaPv", "wbsim_host_delete"},
+      {"_ZdaPvm", "wbsim_host_sized_delete"}};
+  // A program with an allocator of its own keeps it. `_Znwm` is the operator new that new[] calls.
+  const auto is_defined = [&](const auto& entry) { return module.defines_function(entry.first); };
+  if (module.defines_function("_Znwm") || std::ranges::any_of(replacements, is_defined)) return;
+  for (const auto& [function, replacement] : replacements) module.rename(function, replacement);
+}
+
+std::string translate_host_code(std::string_view host_module) {
+  ir::CarriedModule module(host_module);
+  track_host_heap(module);
+  mark_device_variables(module);
+  mark_ignored_results(module);
+  return module.text();
+}
+
+}  // namespace wbsim

@@ -1,0 +1,25 @@
+// What cannot be seen while host code runs, such as whether it looks at an error code, can in its IR.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "simulator/compiler/ir/carried_module.hpp"
+
+namespace wbsim {
+
+/// Makes each call of the runtime API whose result is dropped, or put in a variable that is never
+/// read, tell the runtime so beforehand.
+void mark_ignored_results(ir::CarriedModule& module);
+
+/// Host code that names a __device__ or __managed__ variable gets an ordinary global of its own,
+/// which never faults. So each load or store of one tells the runtime beforehand.
+void mark_device_variables(ir::CarriedModule& module);
+
+/// Sends malloc, new[] and their kin through the runtime, which then knows the sizes of host buffers.
+void track_host_heap(ir::CarriedModule& module);
+
+/// All three, from text to text.
+std::string translate_host_code(std::string_view host_module);
+
+}  // namespace wbsim

@@ -1,0 +1,12 @@
+// What clang lets through although nvcc or ptxas would not, and what only a GPU can run. Either way
+// the user gets an error at the line, never a program that behaves differently.
+#pragma once
+
+#include "simulator/compiler/analysis/facts.hpp"
+
+namespace wbsim {
+
+/// Throws CompileError with every violation.
+void enforce_restrictions(const ModuleFacts& all, bool relaxed_constexpr);
+
+}  // namespace wbsim

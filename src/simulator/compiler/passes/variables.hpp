@@ -1,0 +1,25 @@
+// What a module's variables mean to CUDA, which clang tells by NVPTX's address spaces.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "simulator/abi.hpp"
+#include "simulator/compiler/analysis/facts.hpp"
+
+namespace wbsim {
+
+Space space_of(const ir::Global& variable);
+
+/// As the source spells it, without its scope.
+std::string name_of(const ir::Module& module, const ir::Global& variable);
+
+struct SharedUse {
+  std::uint64_t static_bytes = 0;
+  std::string dynamic_name;
+};
+
+/// The shared memory of a kernel, and of every function that it names directly or in turn.
+SharedUse shared_use(const FunctionFacts& kernel);
+
+}  // namespace wbsim

@@ -1,0 +1,75 @@
+#include "simulator/compiler/process_toolchain.hpp"
+
+#include <cstdlib>
+#include <future>
+
+#include "simulator/compiler/built_paths.hpp"
+#include "support/process.hpp"
+
+namespace wbsim {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Our own part of an installed tree, which may have been moved, or else of the build.
+std::string own(const fs::path& installed, const std::string& built) {
+  const fs::path tree = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  return fs::exists(tree / "src/setup/needs.txt") ? (tree / installed).string() : built;
+}
+
+/// Without the instruction, an FMA is a call of the C library: slower, but just as exact.
+Arguments flags_for_this_cpu() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("fma")) return {"-mfma"};
+#endif
+  return {};
+}
+
+}  // namespace
+
+ProcessToolchain::ProcessToolchain() {
+  const BuiltPaths built = built_paths();
+  const char* const chosen = std::getenv("WORKBOOK_SIM_CLANG");
+  clang_ = chosen != nullptr && *chosen != '\0' ? chosen : built.clang;
+  setting_ = {.headers = own("src/simulator/include", built.sources + "/simulator/include"),
+              .lesson_library = own("src/lesson", built.sources + "/lesson"),
+              .scratch = scratch_.path(),
+              .cpu_flags = flags_for_this_cpu(),
+              .libraries = {own("bin" / fs::path(built.runtime).filename(), built.runtime)}};
+  setting_.libraries.insert(setting_.libraries.end(), built.libraries.begin(),
+                            built.libraries.end());
+}
+
+Toolchain::Outcome ProcessToolchain::run_clang(const Arguments& arguments) {
+  workbook::Command command{.arguments = {clang_}};
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  const workbook::Outcome outcome = workbook::run(command);
+  return {outcome.succeeded(), outcome.out + outcome.err};
+}
+
+void ProcessToolchain::run_both(const std::function<void()>& one,
+                                const std::function<void()>& other) {
+  std::future<void> second = std::async(std::launch::async, other);
+  one();
+  second.get();
+}
+
+bool ProcessToolchain::is_file(const std::string& path) const {
+  std::error_code unreadable;
+  return fs::is_regular_file(path, unreadable);
+}
+
+std::string ProcessToolchain::real_path(const std::string& path) const {
+  std::error_code unreadable;
+  return fs::weakly_canonical(fs::absolute(path), unreadable);
+}
+
+std::string ProcessToolchain::read(const std::string& path) const {
+  return workbook::read_file(path);
+}
+
+void ProcessToolchain::write(const std::string& path, std::string_view contents) {
+  workbook::write_file(path, contents);
+}
+
+}  // namespace wbsim
