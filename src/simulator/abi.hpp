@@ -37,6 +37,12 @@ enum class Space : std::uint32_t {
   dynamic_shared,
 };
 
+/// The runtime's functions after which a thread may have to wait; see compiler/passes/waiting.hpp.
+constexpr std::string_view waiting_functions[] = {
+    "wbsim_active_mask", "wbsim_assert", "wbsim_barrier", "wbsim_loop",
+    "wbsim_printf",      "wbsim_trap",   "wbsim_warp"};
+constexpr std::uint64_t coroutine_frame_alignment = 64;
+
 using SiteId = std::uint32_t;
 
 /// A place in device code that accesses memory, calls, branches or heads a loop. Sites are numbered

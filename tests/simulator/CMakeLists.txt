@@ -1,3 +1,5 @@
+add_subdirectory(runtime)
+
 # Each CUDA file in these folders is a test; check_program.cmake says what each folder demands.
 foreach(folder conformance correct counters faulty rejected unit/correct unit/faulty unit/rejected)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cu")

@@ -15,6 +15,7 @@
 #include "simulator/compiler/passes/memory.hpp"
 #include "simulator/compiler/passes/restrictions.hpp"
 #include "simulator/compiler/passes/retarget.hpp"
+#include "simulator/compiler/passes/waiting.hpp"
 
 namespace wbsim {
 
@@ -58,6 +59,7 @@ std::string finish_device_code(std::string_view optimised_module, bool fuse_mult
   ir::Module module = ir::read_module(optimised_module);
   if (fuse_multiply_add) fuse_products(module);
   canonicalise_nans(module);
+  make_coroutines(module);
   ir::declare_what_is_used(module);
   return ir::to_string(module);
 }

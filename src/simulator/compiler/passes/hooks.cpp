@@ -16,9 +16,12 @@ using ir::Value;
 constexpr const char* inline_loop = "wbsim.loop";
 constexpr const char* inline_branch = "wbsim.branch";
 
+Value is_set(Builder& code, const char* flag) {
+  return code.compare(Predicate::ne, code.load(ir::i8, ir::global(flag)), ir::zero(ir::i8));
+}
+
 Value is_counting(Builder& code) {
-  return code.compare(Predicate::ne, code.load(ir::i8, ir::global("wbsim_counting")),
-                      ir::zero(ir::i8));
+  return is_set(code, "wbsim_counting");
 }
 
 void call_if_and_return(Builder& code, const Value& condition, const char* hook,
@@ -88,6 +91,22 @@ void branch(Builder& code, const Value& site, const Value& way) {
 
 void pass(Builder& code, const Value& site) {
   code.call(no_type, "wbsim_pass", {site});
+}
+
+Value push_frame(Builder& code, const Value& bytes) {
+  return code.call(ir::ptr, "wbsim_push_frame", {bytes});
+}
+
+void pop_frame(Builder& code) {
+  code.call(no_type, "wbsim_pop_frame", {});
+}
+
+Value is_waiting(Builder& code) {
+  return is_set(code, "wbsim_waiting");
+}
+
+Value result_of_wait() {
+  return ir::global("wbsim_result");
 }
 
 Value current_frame() {

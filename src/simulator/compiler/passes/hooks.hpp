@@ -31,6 +31,14 @@ void branch(ir::Builder& code, const ir::Value& site, const ir::Value& way);
 /// Tells that the thread came by here, though it may touch no memory.
 void pass(ir::Builder& code, const ir::Value& site);
 
+/// The memory of a coroutine, from when it is called until it has finished.
+ir::Value push_frame(ir::Builder& code, const ir::Value& bytes);
+void pop_frame(ir::Builder& code);
+/// After a call: whether the thread has to wait.
+ir::Value is_waiting(ir::Builder& code);
+/// Where the runtime leaves the result of its function that waited.
+ir::Value result_of_wait();
+
 /// Where the innermost Frame's address is kept.
 ir::Value current_frame();
 

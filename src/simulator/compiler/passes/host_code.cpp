@@ -103,11 +103,35 @@ void track_host_heap(ir::CarriedModule& module) {
   for (const auto& [function, replacement] : replacements) module.rename(function, replacement);
 }
 
+void mark_clock_readings(ir::CarriedModule& module) {
+  // `time` is left out: it counts whole seconds, and programs call it for a random seed.
+  static const std::set<std::string> clocks = {"clock",
+                                               "clock_gettime",
+                                               "getrusage",
+                                               "gettimeofday",
+                                               "omp_get_wtime",
+                                               "times",
+                                               "timespec_get",
+                                               "_ZN2cv12getTickCountEv",
+                                               "_ZNSt6chrono3_V212steady_clock3nowEv",
+                                               "_ZNSt6chrono3_V212system_clock3nowEv"};
+  const auto is_clock = [&](const std::string& symbol) {
+    return clocks.contains(symbol) && !module.defines_function(symbol);
+  };
+  for (const ir::CarriedBody& body : module.bodies_mentioning(is_clock)) {
+    for (const Instruction& call : body.instructions) {
+      if (is_clock(std::string(call.callee_name())))
+        module.call_before(body, call, "wbsim_clock_is_read", {});
+    }
+  }
+}
+
 std::string translate_host_code(std::string_view host_module) {
   ir::CarriedModule module(host_module);
   track_host_heap(module);
   mark_device_variables(module);
   mark_ignored_results(module);
+  mark_clock_readings(module);
   return module.text();
 }
 

@@ -19,7 +19,10 @@ void mark_device_variables(ir::CarriedModule& module);
 /// Sends malloc, new[] and their kin through the runtime, which then knows the sizes of host buffers.
 void track_host_heap(ir::CarriedModule& module);
 
-/// All three, from text to text.
+/// Tells the runtime before each reading of a clock, since what it times is only the simulation.
+void mark_clock_readings(ir::CarriedModule& module);
+
+/// All of them, from text to text.
 std::string translate_host_code(std::string_view host_module);
 
 }  // namespace wbsim

@@ -1,0 +1,25 @@
+# The one library that a simulated program links, so it has its own copy of the catalogue.
+add_library(workbook_simulator_runtime STATIC)
+set_target_properties(workbook_simulator_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+target_include_directories(workbook_simulator_runtime PUBLIC .. ../.. ../include)
+# Every memory access of a kernel comes here, so it is optimised in every build type. It has no line
+# tables, which is how a finding tells the program's stack frames from the runtime's.
+target_compile_options(workbook_simulator_runtime PRIVATE -O2 -g0 -fPIE)
+
+# workbook_add_runtime_part(<name> <folder>...): the folders' files, compiled as one.
+function(workbook_add_runtime_part name)
+  list(TRANSFORM ARGN APPEND "/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  target_sources(workbook_simulator_runtime PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
+endfunction()
+workbook_add_runtime_part(messages ../../messages)
+workbook_add_runtime_part(device platform/linux memory execution)
+workbook_add_runtime_part(listeners checks profile)
+workbook_add_runtime_part(api api)
+
+# backtrace.h lies among gcc's private headers, which clang-tidy must not be given.
+configure_file("${WORKBOOK_BACKTRACE_INCLUDE_DIR}/backtrace.h" backtrace/backtrace.h COPYONLY)
+target_include_directories(workbook_simulator_runtime SYSTEM
+                           PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/backtrace")
+target_link_libraries(workbook_simulator_runtime PRIVATE "${WORKBOOK_BACKTRACE_LIBRARY}")

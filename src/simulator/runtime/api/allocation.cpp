@@ -1,0 +1,174 @@
+#include "runtime/api/call.hpp"
+
+using namespace wbsim;
+
+namespace {
+
+constexpr std::size_t pitch_alignment = 512;
+
+std::uint64_t unused_bytes() {
+  return device_memory_bytes - simulator().device.memory.allocated_bytes(Owner::host_call);
+}
+
+Status allocate_for_host(void** pointer, std::size_t bytes, Space space) {
+  if (Status status = answer(pointer, nullptr); status.failed() || bytes == 0) return status;
+  Region* region = simulator().device.memory.allocate(bytes, space, Owner::host_call);
+  if (region == nullptr) {
+    return {cudaErrorMemoryAllocation,
+            {phrase::memory_ran_out, {{"bytes", bytes}, {"free", unused_bytes()}}}};
+  }
+  region->allocated_at = std::make_unique<HostStack>(platform::capture_host_stack());
+  return answer(pointer, reinterpret_cast<void*>(region->address));
+}
+
+Status allocate_rows(void** pointer, std::size_t* pitch, std::size_t width, std::size_t rows) {
+  const std::size_t padded = (width + pitch_alignment - 1) / pitch_alignment * pitch_alignment;
+  if (Status status = answer(pitch, padded); status.failed()) return status;
+  std::size_t bytes = 0;
+  if (padded < width || __builtin_mul_overflow(padded, rows, &bytes)) bytes = SIZE_MAX;
+  return allocate_for_host(pointer, bytes, Space::global);
+}
+
+Status free_for_host(void* pointer, bool pinned) {
+  if (pointer == nullptr) return {};
+  const auto [region, offset] = locate(pointer);
+  if (region == nullptr || region->owner != Owner::host_call || offset != 0) {
+    return {cudaErrorInvalidValue, phrase::not_an_allocation};
+  }
+  if (region->data == nullptr) return {cudaErrorInvalidValue, phrase::already_freed};
+  if (pinned != (region->space == Space::pinned)) {
+    return {cudaErrorInvalidValue, phrase::wrong_free_function};
+  }
+  simulator().device.memory.release(*region);
+  region->freed_at = std::make_unique<HostStack>(platform::capture_host_stack());
+  return {};
+}
+
+Status check_managed(const void* pointer, std::size_t bytes) {
+  const auto [region, offset] = locate(pointer);
+  if (region != nullptr && region->space == Space::managed && region->data != nullptr &&
+      region->holds(offset, bytes)) {
+    return {};
+  }
+  return {cudaErrorInvalidValue, phrase::not_managed};
+}
+
+cudaPointerAttributes attributes_of(void* pointer) {
+  const auto [region, offset] = locate(pointer);
+  if (region == nullptr || region->data == nullptr || offset >= region->bytes) {
+    return {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, pointer};
+  }
+  if (!region->host_can_access()) return {cudaMemoryTypeDevice, 0, pointer, nullptr};
+  return {region->space == Space::managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, pointer,
+          pointer};
+}
+
+}  // namespace
+
+cudaError_t cudaMalloc(void** pointer, size_t bytes) {
+  return api(__func__, [&] { return allocate_for_host(pointer, bytes, Space::global); });
+}
+
+cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
+  return queued(__func__, stream, [&] { return allocate_for_host(pointer, bytes, Space::global); });
+}
+
+cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
+  return api(__func__, [&] { return allocate_rows(pointer, pitch, width, height); });
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
+  return api(__func__, [&] {
+    const Status status = answer(pointer, cudaPitchedPtr{nullptr, 0, extent.width, extent.height});
+    return status.failed() ? status
+                           : allocate_rows(&pointer->ptr, &pointer->pitch, extent.width,
+                                           extent.height * extent.depth);
+  });
+}
+
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned) {
+  return api(__func__, [&] { return allocate_for_host(pointer, bytes, Space::managed); });
+}
+
+cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
+  return api(__func__, [&] { return allocate_for_host(pointer, bytes, Space::pinned); });
+}
+
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned) {
+  return api(__func__, [&] { return allocate_for_host(pointer, bytes, Space::pinned); });
+}
+
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned) {
+  return api(__func__, [&]() -> Status {
+    if (pointer == nullptr || bytes == 0) return {cudaErrorInvalidValue, phrase::range_is_empty};
+    if (locate(pointer).region != nullptr) {
+      return {cudaErrorHostMemoryAlreadyRegistered, phrase::already_registered};
+    }
+    simulator().device.memory.register_host_memory(pointer, bytes);
+    return {};
+  });
+}
+
+cudaError_t cudaHostUnregister(void* pointer) {
+  return api(__func__, [&]() -> Status {
+    const auto [region, offset] = locate(pointer);
+    if (region == nullptr || region->owner != Owner::registration || offset != 0) {
+      return {cudaErrorHostMemoryNotRegistered, phrase::not_registered};
+    }
+    simulator().device.memory.unregister_host_memory(*region);
+    return {};
+  });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned) {
+  return api(__func__, [&]() -> Status {
+    if (attributes_of(host_pointer).type == cudaMemoryTypeHost) {
+      return answer(device_pointer, host_pointer);
+    }
+    return {cudaErrorInvalidValue, phrase::not_pinned};
+  });
+}
+
+cudaError_t cudaFree(void* pointer) {
+  return api(__func__, [&] {
+    const Status status = pointer == nullptr ? Status{} : wait_for_device();
+    return status.failed() ? status : free_for_host(pointer, false);
+  });
+}
+
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+  return queued(__func__, stream, [&] { return free_for_host(pointer, false); });
+}
+
+cudaError_t cudaFreeHost(void* pointer) {
+  return api(__func__, [&] {
+    const Status status = pointer == nullptr ? Status{} : wait_for_device();
+    return status.failed() ? status : free_for_host(pointer, true);
+  });
+}
+
+cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
+  return api(__func__, [&] {
+    if (free_bytes) *free_bytes = unused_bytes();
+    if (total_bytes) *total_bytes = device_memory_bytes;
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  return api(__func__,
+             [&] { return answer(attributes, attributes_of(const_cast<void*>(pointer))); });
+}
+
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation, unsigned,
+                                 cudaStream_t stream) {
+  return queued(__func__, stream, [&] { return check_managed(pointer, bytes); });
+}
+
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise, cudaMemLocation) {
+  return api(__func__, [&] { return check_managed(pointer, bytes); });
+}
+
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes, unsigned) {
+  return queued(__func__, stream, [&] { return check_managed(pointer, bytes); });
+}

@@ -1,0 +1,91 @@
+// Threads change turns only in loops and waits, so a read, a change and a write are atomic as is.
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "runtime/api/memory_hooks.hpp"
+#include "runtime/execution/block.hpp"
+#include "runtime/execution/sites.hpp"
+#include "runtime/execution/turns.hpp"
+#include "simulator/device/half_bits.h"
+
+namespace wbsim {
+namespace {
+
+/// The float adder next to global memory treats subnormal numbers as zero.
+float flushed(float value) {
+  return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value) : value;
+}
+
+Bits add(AtomicType type, Bits old, Bits value, bool in_shared) {
+  if (type == AtomicType::f64) return to_bits(from_bits<double>(old) + from_bits<double>(value));
+  if (type == AtomicType::f16) return half_bits(double{half_value(old)} + half_value(value));
+  if (type != AtomicType::f32) return old + value;
+  const auto a = from_bits<float>(old), b = from_bits<float>(value);
+  const float sum = in_shared ? a + b : flushed(flushed(a) + flushed(b));
+  return std::isnan(sum) ? 0x7fff'ffff : to_bits(sum);
+}
+
+bool is_less(AtomicType type, Bits a, Bits b) {
+  if (type == AtomicType::i32) return from_bits<int>(a) < from_bits<int>(b);
+  return type == AtomicType::i64 ? from_bits<long long>(a) < from_bits<long long>(b) : a < b;
+}
+
+Bits apply(AtomicOp op, AtomicType type, Bits old, Bits value, Bits expected, bool in_shared) {
+  switch (op) {
+    case AtomicOp::add:
+      return add(type, old, value, in_shared);
+    case AtomicOp::exchange:
+      break;
+    case AtomicOp::min:
+      return is_less(type, value, old) ? value : old;
+    case AtomicOp::max:
+      return is_less(type, old, value) ? value : old;
+    case AtomicOp::increment:
+      return old >= value ? 0 : old + 1;
+    case AtomicOp::decrement:
+      return old == 0 || old > value ? value : old - 1;
+    case AtomicOp::swap_if_equal:
+      return old == expected ? value : old;
+    case AtomicOp::and_:
+      return old & value;
+    case AtomicOp::or_:
+      return old | value;
+    case AtomicOp::xor_:
+      return old ^ value;
+  }
+  return value;
+}
+
+std::size_t size_of(AtomicType type) {
+  if (type == AtomicType::u16 || type == AtomicType::f16) return 2;
+  return type == AtomicType::i32 || type == AtomicType::u32 || type == AtomicType::f32 ? 4 : 8;
+}
+
+Use use_of(AtomicOp op, const Site& site) {
+  if (op == AtomicOp::swap_if_equal) return Use::compare;
+  if (site.has(Site::result_used)) return Use::ticket;
+  return op == AtomicOp::exchange ? Use::overwrite : Use::atomic;
+}
+
+}  // namespace
+
+Bits wbsim_atomic(void* address, AtomicOp op, AtomicType type, Bits value, Bits expected) {
+  const std::size_t bytes = size_of(type);
+  const auto access = begin_atomic(address, bytes, use_of(op, site_at(calling_site(wbsim_frame))));
+  if (!access) return 0;
+  std::byte* data = access->region.data + access->offset;
+
+  Bits old = 0;
+  std::memcpy(&old, data, bytes);
+  const Bits result = apply(op, type, old, value, expected, access->region.is_shared());
+  if (std::memcmp(data, &result, bytes) == 0) {
+    note_poll(*access);
+  } else {
+    std::memcpy(data, &result, bytes);
+    access->thread.block->memory_changed = true;
+  }
+  return old;
+}
+
+}  // namespace wbsim

@@ -1,0 +1,85 @@
+#include "runtime/api/call.hpp"
+
+#include <utility>
+
+namespace wbsim {
+namespace {
+
+thread_local cudaError_t threads_last_error = cudaSuccess;
+thread_local bool next_result_ignored = false;
+thread_local unsigned calls_in_progress = 0;
+
+}  // namespace
+
+/// The compiler puts this before each call of the API whose result is not used.
+extern "C" void wbsim_ignore_next_result() {
+  next_result_ignored = true;
+}
+
+ApiCall::ApiCall() : result_ignored_(std::exchange(next_result_ignored, false)) {
+  simulator().lock.lock();
+  ++calls_in_progress;
+  simulator().checks.faults.rearm();
+  simulator().checks.host_races.unguard_results();
+}
+
+ApiCall::~ApiCall() {
+  simulator().checks.host_races.guard_unfinished_results();
+  --calls_in_progress;
+  simulator().lock.unlock();
+}
+
+bool ApiCall::in_progress() {
+  return calls_in_progress != 0;
+}
+
+cudaError_t ApiCall::finish(std::string_view name, const Status& status) const {
+  if (!status.failed()) return cudaSuccess;
+  return finish({name, false, status, platform::capture_host_stack()});
+}
+
+cudaError_t ApiCall::finish(const FailedCall& call) const {
+  if (result_ignored_) {
+    simulator().failures.note_ignored(call);
+  } else {
+    simulator().failures.note_seen(call.status.code);
+  }
+  return threads_last_error = call.status.code;
+}
+
+cudaError_t ApiCall::last_error(bool clear) const {
+  Failures& failures = simulator().failures;
+  if (!result_ignored_) failures.note_all_seen();
+  const cudaError_t error = threads_last_error;
+  if (clear) forget_last_error();
+  return failures.sticky_error().failed() ? failures.sticky_error().code : error;
+}
+
+void ApiCall::forget_last_error() {
+  threads_last_error = cudaSuccess;
+}
+
+Status enter_stream(cudaStream_t stream) {
+  if (!simulator().handles.stream_flags.contains(stream)) {
+    return {cudaErrorInvalidResourceHandle, phrase::no_such_stream};
+  }
+  simulator().device.streams.issue_to(stream);
+  return {};
+}
+
+Status collect_from_device() {
+  simulator().output.flush();
+  return simulator().failures.collect();
+}
+
+Status wait_for_device() {
+  simulator().device.streams.host_waits_for_everything();
+  return collect_from_device();
+}
+
+Status wait_for_current_stream() {
+  simulator().device.streams.host_waits_for_current_stream();
+  return collect_from_device();
+}
+
+}  // namespace wbsim

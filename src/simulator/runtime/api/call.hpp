@@ -1,0 +1,75 @@
+// What every function of the runtime API has in common: one lock, the sticky error, and CUDA's
+// last error.
+#pragma once
+
+#include <string_view>
+
+#include "cuda_runtime_api.h"
+#include "runtime/api/simulator.hpp"
+
+namespace wbsim {
+
+/// Holds the lock for one call.
+class ApiCall {
+ public:
+  ApiCall();
+  ApiCall(const ApiCall&) = delete;
+  ApiCall& operator=(const ApiCall&) = delete;
+  ~ApiCall();
+
+  /// Whether this host thread is inside a call, as a stream's host function is.
+  static bool in_progress();
+
+  cudaError_t finish(std::string_view name, const Status& status) const;
+  cudaError_t finish(const FailedCall& call) const;
+  /// What cudaGetLastError returns, if `clear`, and otherwise cudaPeekAtLastError.
+  cudaError_t last_error(bool clear) const;
+  static void forget_last_error();
+
+ private:
+  bool result_ignored_;
+};
+
+template <class Body>
+cudaError_t api(std::string_view name, Body body) {
+  const ApiCall call;
+  const Status sticky = simulator().failures.sticky_error();
+  return call.finish(name, sticky.failed() ? sticky : Status(body()));
+}
+
+/// Makes the stream the current one, if it exists.
+Status enter_stream(cudaStream_t stream);
+
+/// A call that puts work into a stream.
+template <class Body>
+cudaError_t queued(std::string_view name, cudaStream_t stream, Body body) {
+  return api(name, [&] {
+    const Status status = enter_stream(stream);
+    return status.failed() ? status : body();
+  });
+}
+
+/// Stores the answer to a query.
+template <class T, class Value>
+Status answer(T* result, const Value& value) {
+  if (result == nullptr) return {cudaErrorInvalidValue, phrase::result_is_null};
+  *result = value;
+  return {};
+}
+
+/// Delivers what kernels printed, and their failure if any.
+Status collect_from_device();
+/// These do so too.
+Status wait_for_device();
+Status wait_for_current_stream();
+
+inline Located locate(const void* pointer) {
+  return simulator().device.memory.locate(address_of(pointer));
+}
+
+cudaDeviceProp device_properties();
+
+/// The program, on either side, has asked what time it is.
+extern "C" void wbsim_clock_is_read();
+
+}  // namespace wbsim

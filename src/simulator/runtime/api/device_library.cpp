@@ -1,0 +1,88 @@
+// The C library of device code: printf, assert, malloc, free and the clock.
+#include <cstring>
+
+#include "runtime/api/call.hpp"
+#include "runtime/execution/turns.hpp"
+#include "runtime/execution/warps.hpp"
+
+namespace wbsim {
+namespace {
+
+std::string device_string(const char* pointer) {
+  if (pointer == nullptr) return "(null)";
+  const Attempt first_byte{*running_thread, address_of(pointer), 1, false,
+                           calling_site(wbsim_frame)};
+  const auto [region, data] = simulator().checks.bounds.resolve(first_byte.address, first_byte);
+  const auto* text = reinterpret_cast<const char*>(data);
+  if (region == nullptr) return text == nullptr ? "" : text;
+  return {text, strnlen(text, region->data + region->bytes - data)};
+}
+
+std::string in_brackets(uint3 index) {
+  return '[' + std::to_string(index.x) + ',' + std::to_string(index.y) + ',' +
+         std::to_string(index.z) + ']';
+}
+
+void kill_kernel(cudaError_t error, messages::Phrase<2> reason) {
+  simulator().failures.fail_device(
+      {error,
+       {reason,
+        {{"who", in_kernel(*running_thread)},
+         {"place", as_message(place_of(calling_site(wbsim_frame)))}}}});
+  abandon_launch(*running_thread);
+}
+
+}  // namespace
+
+extern "C" int wbsim_printf(const char* format, const char* packed) {
+  Thread& thread = *running_thread;
+  simulator().output.hold(
+      thread, format == nullptr ? Printed{"", -1}
+                                : format_for_device(device_string(format), packed, device_string));
+  converge(thread);
+  thread.on_resume = [](Thread& woken) { woken.result = simulator().output.release(woken); };
+  return 0;
+}
+
+/// The words are those of CUDA's runtime, and so part of what the program prints.
+void wbsim_assert(const char* condition, const char* file, unsigned line, const char* function) {
+  simulator().output.add_assertion(device_string(file) + ':' + std::to_string(line) + ": " +
+                                   device_string(function) +
+                                   ": block: " + in_brackets(wbsim_block_index) +
+                                   ", thread: " + in_brackets(wbsim_thread_index) + " Assertion `" +
+                                   device_string(condition) + "` failed.\n");
+  kill_kernel(cudaErrorAssert, phrase::assertion_failed);
+}
+
+void wbsim_trap() {
+  kill_kernel(cudaErrorLaunchFailure, phrase::trap_called);
+}
+
+void* wbsim_malloc(unsigned long bytes) {
+  DeviceMemory& memory = simulator().device.memory;
+  const std::size_t heap = simulator().limits[cudaLimitMallocHeapSize];
+  if (bytes > heap || memory.allocated_bytes(Owner::kernel_call) > heap - bytes) return nullptr;
+  const Region* region = memory.allocate(bytes, Space::global, Owner::kernel_call);
+  return region == nullptr ? nullptr : reinterpret_cast<void*>(region->address);
+}
+
+void wbsim_free(void* pointer) {
+  if (pointer == nullptr) return;
+  const auto [region, offset] = locate(pointer);
+  if (region != nullptr && region->owner == Owner::kernel_call && region->data && offset == 0) {
+    return simulator().device.memory.release(*region);
+  }
+  simulator().reporter.report({FindingKind::invalid_pointer,
+                               place_of(calling_site(wbsim_frame)),
+                               {phrase::bad_free, {{"who", in_kernel(*running_thread)}}},
+                               phrase::free_exactly_once});
+}
+
+long long wbsim_clock() {
+  wbsim_clock_is_read();
+  StepClock& clock = simulator().device.clock;
+  clock.add(1);
+  return static_cast<long long>(clock.elapsed());
+}
+
+}  // namespace wbsim

@@ -1,0 +1,192 @@
+#include "runtime/api/memory_hooks.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/api/simulator.hpp"
+#include "runtime/execution/turns.hpp"
+
+namespace wbsim {
+namespace {
+
+void announce(const MemoryAccess& access) {
+  Simulator& all = simulator();
+  wbsim_slice -= steps_per_access;
+  access.thread.last_access = access.site;
+  all.checks.on_access(access);
+  all.profiler.on_access(access);
+  all.tracer.on_access(access);
+}
+
+/// Nearly every access is a plain, correct one of the user's own, within a region that the launch
+/// has used before. For those this does all that load() or begin_store() would, and gives the place
+/// of the data. For others it gives null.
+template <Use use, std::uint64_t bytes>
+[[gnu::always_inline]] inline std::byte* take_shortcut(const void* base, const void* address,
+                                                       SiteId id) {
+  const Simulator& all = simulator();
+  const Site& site = site_at(id);
+  Region* region = all.device.memory.region_near(address_of(base));
+  if (region == nullptr || (site.flags & (Site::in_library | Site::is_volatile)) != 0 ||
+      wbsim_counting || all.tracer.is_on()) {
+    return nullptr;
+  }
+  Thread& thread = *running_thread;
+  std::uint32_t generation = thread.block->launch->first_block;
+  if (region->is_shared()) {
+    region = &thread.block->shared[region->shared_index];
+    generation = thread.block->serial;
+  }
+  // Read-only regions have no history, so the race check turns them down.
+  const std::uint64_t offset = address_of(address) - region->address;
+  const bool is_whole_element = offset % bytes == 0 && offset + (bytes - 1) < region->bytes;
+  if (region->generation != generation || !is_whole_element ||
+      !Checks::take_shortcut(
+          {thread, *region, offset, bytes, use, id, id, site.alignment, false})) {
+    return nullptr;
+  }
+  wbsim_slice -= steps_per_access;
+  thread.last_access = id;
+  return region->data + offset;
+}
+
+[[gnu::noinline]] const void* load(const void* base, const void* address, std::uint64_t bytes,
+                                   SiteId id) {
+  if (bytes == 0) return address;
+  Thread& thread = *running_thread;
+  const Attempt attempt{thread, address_of(address), bytes, false, user_site(id, wbsim_frame)};
+  const auto [region, data] = simulator().checks.bounds.resolve(address_of(base), attempt);
+  if (region == nullptr) return data != nullptr ? data : simulator().sink(bytes);
+
+  const Site& site = site_at(id);
+  const auto offset = static_cast<std::uint64_t>(data - region->data);
+  MemoryAccess access{thread,       *region, offset,         bytes, Use::read,
+                      attempt.site, id,      site.alignment, false};
+  if (site.has(Site::is_volatile)) {
+    access.use = site.has(Site::in_loop_condition) ? Use::poll : Use::volatile_read;
+    acquire_from(thread, access.address());
+    note_poll(access);
+  }
+  announce(access);
+  return data;
+}
+
+/// `is_same` tells whether the memory already holds what is to be stored. Returns where to store,
+/// or null.
+template <class IsSame>
+[[gnu::noinline]] std::byte* begin_store(const void* base, const void* address, std::uint64_t bytes,
+                                         SiteId id, IsSame is_same) {
+  if (bytes == 0) return nullptr;
+  Thread& thread = *running_thread;
+  const Attempt attempt{thread, address_of(address), bytes, true, user_site(id, wbsim_frame)};
+  const auto [region, data] = simulator().checks.bounds.resolve(address_of(base), attempt);
+  if (region == nullptr) return data;
+
+  const Site& site = site_at(id);
+  const auto offset = static_cast<std::uint64_t>(data - region->data);
+  MemoryAccess access{thread,       *region, offset,         bytes,        Use::write,
+                      attempt.site, id,      site.alignment, is_same(data)};
+  if (site.has(Site::is_volatile)) {
+    access.use = thread.fenced == FenceScope::none ? Use::volatile_write : Use::signal;
+  }
+  announce(access);
+  thread.block->memory_changed |= !access.unchanged;
+  if (access.use == Use::signal) publish_at(thread, access.address());
+  return data;
+}
+
+[[gnu::noinline]] void store(const void* base, void* address, const void* value,
+                             std::uint64_t bytes, SiteId id) {
+  const auto is_same = [&](const std::byte* old) { return std::memcmp(old, value, bytes) == 0; };
+  if (std::byte* data = begin_store(base, address, bytes, id, is_same)) {
+    std::memmove(data, value, bytes);
+  }
+}
+
+template <std::uint64_t bytes>
+[[gnu::noinline]] const void* load_sized(const void* base, const void* address, SiteId id) {
+  const std::byte* data = take_shortcut<Use::read, bytes>(base, address, id);
+  return data != nullptr ? data : load(base, address, bytes, id);
+}
+
+template <std::uint64_t bytes>
+[[gnu::noinline]] void store_sized(const void* base, void* address, const void* value, SiteId id) {
+  std::byte* data = take_shortcut<Use::write, bytes>(base, address, id);
+  if (data == nullptr) return store(base, address, value, bytes, id);
+  running_thread->block->memory_changed |= std::memcmp(data, value, bytes) != 0;
+  std::memmove(data, value, bytes);
+}
+
+}  // namespace
+
+std::optional<MemoryAccess> begin_atomic(const void* address, std::uint64_t bytes, Use use) {
+  Thread& thread = *running_thread;
+  BoundsCheck& bounds = simulator().checks.bounds;
+  const Attempt attempt{thread, address_of(address), bytes, true, calling_site(wbsim_frame)};
+  const auto [region, data] = bounds.resolve(attempt.address, attempt);
+  if (region == nullptr) {
+    if (data != nullptr) bounds.report_refusal(attempt, {});  // Local memory has no atomics.
+    return std::nullopt;
+  }
+  const auto offset = static_cast<std::uint64_t>(data - region->data);
+  const MemoryAccess access{thread,
+                            *region,
+                            offset,
+                            bytes,
+                            use,
+                            attempt.site,
+                            wbsim_frame->site,
+                            static_cast<unsigned>(bytes),
+                            false};
+  acquire_from(thread, access.address());
+  announce(access);
+  publish_at(thread, access.address());
+  return access;
+}
+
+// The compiler's side of these is in compiler/passes/hooks.hpp. `base` is the pointer that
+// `address` was derived from.
+extern "C" {
+
+const void* wbsim_load(const void* base, const void* address, std::uint64_t bytes, SiteId id) {
+  if (bytes == 4) [[likely]]
+    return load_sized<4>(base, address, id);
+  if (bytes == 1) return load_sized<1>(base, address, id);
+  if (bytes == 8) return load_sized<8>(base, address, id);
+  if (bytes == 16) return load_sized<16>(base, address, id);
+  if (bytes == 2) return load_sized<2>(base, address, id);
+  return load(base, address, bytes, id);
+}
+
+void wbsim_store(const void* base, void* address, const void* value, std::uint64_t bytes,
+                 SiteId id) {
+  if (bytes == 4) [[likely]]
+    return store_sized<4>(base, address, value, id);
+  if (bytes == 1) return store_sized<1>(base, address, value, id);
+  if (bytes == 8) return store_sized<8>(base, address, value, id);
+  if (bytes == 16) return store_sized<16>(base, address, value, id);
+  if (bytes == 2) return store_sized<2>(base, address, value, id);
+  store(base, address, value, bytes, id);
+}
+
+void wbsim_fill(const void* base, void* address, int value, std::uint64_t bytes, SiteId id) {
+  const auto is_same = [&](const std::byte* old) {
+    return std::all_of(old, old + bytes, [&](std::byte b) { return b == std::byte(value); });
+  };
+  if (std::byte* data = begin_store(base, address, bytes, id, is_same)) {
+    std::memset(data, value, bytes);
+  }
+}
+
+void* wbsim_local(const void* variable, std::uint64_t size, void* address, std::uint64_t bytes,
+                  int is_store, SiteId id) {
+  const std::uint64_t offset = address_of(address) - address_of(variable);
+  if (bytes == 0 || (offset <= size && bytes <= size - offset)) return address;
+  simulator().checks.bounds.report_local_overrun(
+      {*running_thread, address_of(address), bytes, is_store != 0, user_site(id, wbsim_frame)},
+      offset, size);
+  return simulator().sink(bytes);
+}
+}
+
+}  // namespace wbsim

@@ -1,0 +1,55 @@
+// <simulator/profile.hpp> and <simulator/profile_text.hpp>.
+#include "runtime/api/call.hpp"
+#include "simulator/profile.hpp"
+#include "simulator/profile_text.hpp"
+
+namespace wbsim {
+namespace {
+
+void write_counters(FILE* file, const Counters& counters, int line, const char* source) {
+  for (const auto& [name, member] : counter_fields) {
+    if (counters.*member == 0) continue;
+    fprintf(file, "count %s %llu %d %s\n", name, counters.*member, line, source);
+  }
+}
+
+}  // namespace
+
+void begin_profile() {
+  simulator().tally_at_begin = simulator().profiler.tally();
+  wbsim_counting = true;
+}
+
+Profile end_profile() {
+  wbsim_counting = simulator().profiles_whole_program;
+  return difference(simulator().profiler.tally(), simulator().tally_at_begin);
+}
+
+void end_profile_as_text(FILE* file) {
+  const Profile profile = end_profile();
+  write_counters(file, profile.total, 0, "total");
+  for (const LineCounters& line : profile.lines) {
+    write_counters(file, line.counters, line.line, line.file.c_str());
+  }
+}
+
+void begin_trace(const void* device_pointer, std::size_t bytes) {
+  simulator().tracer.begin({.start = locate(device_pointer), .bytes = bytes});
+}
+
+void begin_shared_trace(const char* variable_name) {
+  simulator().tracer.begin({.shared_name = variable_name});
+}
+
+std::vector<Access> end_trace() {
+  return simulator().tracer.end();
+}
+
+void end_trace_as_text(FILE* file) {
+  for (const Access& access : end_trace()) {
+    fprintf(file, "touch %llu %u %zu %u %d\n", access.block, access.thread, access.offset,
+            access.bytes, int{access.is_store});
+  }
+}
+
+}  // namespace wbsim

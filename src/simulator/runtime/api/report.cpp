@@ -1,0 +1,41 @@
+#include "runtime/api/report.hpp"
+
+#include "runtime/platform/process.hpp"
+
+namespace wbsim {
+namespace {
+
+/// Returns whether the variable names a file.
+bool append_line(const char* variable, const std::string& line) {
+  const std::string path = platform::setting(variable);
+  if (!path.empty()) platform::append_to_file(path, line + '\n');
+  return !path.empty();
+}
+
+}  // namespace
+
+void write_finding(const Finding& finding) {
+  if (platform::setting("WORKBOOK_SIM_QUIET") != "1") {
+    platform::print_error(in_english(finding) + '\n');
+  }
+  append_line("WORKBOOK_SIM_FINDINGS", to_json(finding));
+}
+
+void write_warning(const SourceLine& place, const Message& message) {
+  const std::string json = "{\"file\":" + messages::json_string(place.file) +
+                           ",\"line\":" + std::to_string(place.line) +
+                           ",\"message\":" + to_json(message) + '}';
+  if (append_line("WORKBOOK_SIM_WARNINGS", json)) return;
+  const Message warning{phrase::finding_warning, {{"place", as_message(place)}, {"text", message}}};
+  platform::print_error(in_english(warning) + '\n');
+}
+
+bool findings_decide_exit_code() {
+  return platform::setting("WORKBOOK_SIM_FINDINGS").empty();
+}
+
+void write_clock_notice() {
+  append_line("WORKBOOK_SIM_CLOCK", "read");
+}
+
+}  // namespace wbsim

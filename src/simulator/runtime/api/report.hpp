@@ -1,0 +1,18 @@
+// Where findings leave the program: as English on stderr, and as data in the files that the
+// environment names. docs/simulator.md lists the variables.
+#pragma once
+
+#include "runtime/checks/reporter.hpp"
+
+namespace wbsim {
+
+void write_finding(const Finding& finding);
+void write_warning(const SourceLine& place, const Message& message);
+
+/// Whoever reads the findings from a file judges them, and needs the program's own exit code too.
+bool findings_decide_exit_code();
+
+/// The program has read a clock, so whoever shows its output should say that times mean nothing.
+void write_clock_notice();
+
+}  // namespace wbsim

@@ -1,0 +1,61 @@
+// All the state of a simulated program's runtime, as one object. The entry points in this folder
+// find it here and hand its parts down; nothing in the other folders knows of it.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <mutex>
+
+#include "runtime/api/device_output.hpp"
+#include "runtime/api/failures.hpp"
+#include "runtime/api/handles.hpp"
+#include "runtime/api/registry.hpp"
+#include "runtime/checks/checks.hpp"
+#include "runtime/profile/profiler.hpp"
+#include "runtime/profile/trace.hpp"
+
+namespace wbsim {
+
+struct Simulator {
+  Simulator();
+
+  /// Stands in for memory that may not be touched: reads give zeros, and writes are lost.
+  std::byte* sink(std::uint64_t bytes);
+
+  Reporter reporter;
+  Device device;
+  Checks checks{{device, reporter}};
+  Profiler profiler;
+  Tracer tracer;
+  Tally tally_at_begin;  ///< Of the program's own profile.
+  bool profiles_whole_program = false;
+
+  std::recursive_mutex lock;  ///< Held for each call of the API.
+  Registry registry;
+  Handles handles;
+  Failures failures;
+  DeviceOutput output;
+  std::array<std::size_t, 3> limits = {1024, 1 << 20, 8 << 20};  ///< By cudaLimit.
+  std::atomic<bool> clock_was_read = false;
+
+ private:
+  Zeroed<std::byte> sink_;
+};
+
+/// The program's static constructors and destructors may both call the runtime, so this is made
+/// before them (lifetime.cpp) and never destroyed.
+union SimulatorStorage {
+  constexpr SimulatorStorage() : unmade() {}
+  ~SimulatorStorage() {}
+
+  char unmade;
+  Simulator simulator;
+};
+extern SimulatorStorage simulator_storage;
+
+inline Simulator& simulator() {
+  return simulator_storage.simulator;
+}
+
+}  // namespace wbsim

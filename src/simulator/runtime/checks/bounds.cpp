@@ -1,0 +1,134 @@
+#include "runtime/checks/bounds.hpp"
+
+namespace wbsim {
+namespace {
+
+Message overrun_advice(const Region& region) {
+  if (region.space == Space::dynamic_shared) return phrase::check_dynamic_shared_size;
+  return region.owner == Owner::program ? phrase::check_declared_size : phrase::guard_the_access;
+}
+
+/// `region` is null, freed or read-only.
+Finding invalid_pointer(const Attempt& attempt, const Region* region) {
+  const std::string_view name = site_at(attempt.site).variable;
+  const messages::Argument who{"who", in_kernel(attempt.thread)};
+  const messages::Argument does{"does", reads_or_writes(attempt.is_store)};
+  const auto finding = [&](Message explanation, Message advice) {
+    return Finding{FindingKind::invalid_pointer, place_of(attempt.site), std::move(explanation),
+                   std::move(advice)};
+  };
+  if (region == nullptr) {
+    const messages::Argument pointer{
+        "pointer",
+        name.empty() ? phrase::some_pointer : Message(phrase::named_pointer, {{"name", name}})};
+    // Null plus an index of 32 bits is still below anything that was ever allocated.
+    return attempt.address < (std::uint64_t{1} << 32)
+               ? finding({phrase::through_null, {who, does, pointer}}, phrase::check_allocation)
+               : finding({phrase::through_host_pointer, {who, does, pointer}},
+                         phrase::use_device_memory);
+  }
+  const messages::Argument object{"object", describe_region(*region, name)};
+  if (region->data != nullptr) {
+    return finding({phrase::changes_read_only, {who, does, object}},
+                   phrase::keep_in_writable_memory);
+  }
+  if (!region->freed_at) {
+    return finding({phrase::uses_freed, {who, does, object}}, phrase::free_after_last_kernel);
+  }
+  const messages::Argument place{"place", as_message(user_place(*region->freed_at))};
+  return finding({phrase::uses_freed_at, {who, does, object, place}},
+                 phrase::free_after_last_kernel);
+}
+
+/// Whether this is one of the running thread's local variables, or threadIdx or its like.
+bool is_private(const Thread& thread, std::uint64_t address) {
+  // What a thread keeps while it waits is in its call stack, and the rest on the machine's.
+  const std::uint64_t stack_end = address_of(__builtin_frame_address(0));
+  if (stack_end <= address && address < thread.block->launch->stack_top) return true;
+  const auto within = [&](const auto& variable) {
+    return address - address_of(&variable) < sizeof variable;
+  };
+  return thread.stack->contains(address) || within(wbsim_thread_index) ||
+         within(wbsim_block_index) || within(wbsim_block_size) || within(wbsim_grid_size);
+}
+
+}  // namespace
+
+Target BoundsCheck::resolve(std::uint64_t base, const Attempt& attempt) {
+  const DeviceMemory& memory = device_.memory;
+  if (memory.region_near(base) == nullptr) {
+    if (!permits_callers_array(base, attempt)) return {};
+    if (is_private(attempt.thread, attempt.address)) {
+      return {nullptr, reinterpret_cast<std::byte*>(attempt.address)};
+    }
+  }
+  Located where = memory.locate(base);
+  where.offset += attempt.address - base;
+  if (where.region == nullptr) where = memory.locate(attempt.address);
+  if (where.region != nullptr) {
+    Region& region = attempt.thread.block->use(*where.region);
+    where.region = &region;
+    if (region.data != nullptr && region.holds(where.offset, attempt.bytes) &&
+        !(attempt.is_store && region.is_read_only())) {
+      return {&region, region.data + where.offset};
+    }
+  }
+  report_refusal(attempt, where);
+  return {};
+}
+
+/// A function that is handed a local array knows its size only from the frame of the call.
+bool BoundsCheck::permits_callers_array(std::uint64_t base, const Attempt& attempt) {
+  for (const Frame* call = wbsim_frame; call != nullptr; call = call->caller) {
+    if (!site_at(call->site).has(Site::passes_array)) continue;
+    const std::uint64_t begin = address_of(call->array), offset = attempt.address - begin;
+    if (base - begin >= call->array_bytes) continue;
+    if (offset <= call->array_bytes && attempt.bytes <= call->array_bytes - offset) return true;
+    report_local_overrun(attempt, offset, call->array_bytes);
+    return false;
+  }
+  return true;
+}
+
+void BoundsCheck::report_refusal(const Attempt& attempt, Located where) {
+  const Region* region = where.region;
+  if (region == nullptr || region->data == nullptr || region->holds(where.offset, attempt.bytes)) {
+    if (is_new(attempt, FindingKind::invalid_pointer)) {
+      reporter_.report(invalid_pointer(attempt, region));
+    }
+  } else if (is_new(attempt, FindingKind::out_of_bounds)) {
+    report_overrun(attempt, where.offset, region->bytes,
+                   describe_region(*region, site_at(attempt.site).variable),
+                   overrun_advice(*region));
+  }
+}
+
+bool BoundsCheck::is_new(const Attempt& attempt, FindingKind kind) {
+  return reported_.emplace(attempt.site, kind).second;
+}
+
+void BoundsCheck::report_local_overrun(const Attempt& attempt, std::uint64_t offset,
+                                       std::uint64_t capacity) {
+  if (!is_new(attempt, FindingKind::out_of_bounds)) return;
+  const std::string_view name = site_at(attempt.site).variable;
+  report_overrun(attempt, offset, capacity,
+                 name.empty() ? phrase::some_local_variable
+                              : Message(phrase::local_variable, {{"name", name}}),
+                 phrase::check_declared_size);
+}
+
+void BoundsCheck::report_overrun(const Attempt& attempt, std::uint64_t offset,
+                                 std::uint64_t capacity, Message object, Message advice) {
+  const auto signed_offset = static_cast<std::int64_t>(offset);
+  reporter_.report({FindingKind::out_of_bounds,
+                    place_of(attempt.site),
+                    {phrase::overrun,
+                     {{"who", in_kernel(attempt.thread)},
+                      {"does", reads_or_writes(attempt.is_store)},
+                      {"target", describe_part(std::move(object), signed_offset, attempt.bytes)},
+                      {"room", capacity / attempt.bytes},
+                      {"bytes", capacity}}},
+                    std::move(advice)});
+}
+
+}  // namespace wbsim

@@ -1,0 +1,36 @@
+// How findings name threads, memory and lines, so that all of them do it in the same way.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/checks/reporter.hpp"
+#include "runtime/execution/access.hpp"
+#include "runtime/execution/launch.hpp"
+
+namespace wbsim {
+
+/// The innermost line that is the user's rather than a library's.
+SourceLine user_place(const HostStack& stack);
+/// The same for the host code that has called the runtime, or has faulted.
+SourceLine host_place();
+
+/// "thread (3,1) of block 7", with the kernel too if the block is one of another stream.
+Message describe_thread(const Launch& launch, std::uint32_t block_serial, unsigned index);
+Message describe_thread(const Thread& thread);
+/// "in kernel 'blur', thread (3,1) of block 7"
+Message in_kernel(const Launch& launch, Message thread);
+Message in_kernel(const Thread& thread);
+
+/// "shared variable 'tile'", or "'out' (allocated at a.cu:7)" given the pointer's name.
+Message describe_region(const Region& region, std::string_view pointer_name = "");
+/// "element 3 of `object`", or its bytes if they are no whole element.
+Message describe_part(Message object, std::int64_t offset, std::uint64_t bytes);
+/// "element 3 of shared variable 'tile'"
+Message describe_target(const MemoryAccess& access);
+
+inline Message reads_or_writes(bool is_store) {
+  return is_store ? phrase::writes : phrase::reads;
+}
+
+}  // namespace wbsim

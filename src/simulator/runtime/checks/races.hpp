@@ -1,0 +1,61 @@
+// A race is two accesses that nothing orders, not two that happened to collide. So it is found on
+// every run, whichever thread went first.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "runtime/checks/check.hpp"
+#include "runtime/execution/ordering.hpp"
+
+namespace wbsim {
+
+class RaceCheck final : public Check {
+ public:
+  using Check::Check;
+
+  /// For an access that fills one cell of a region with only plain accesses, and is plainly ordered
+  /// after all that it could conflict with.
+  [[gnu::always_inline]] static bool take_shortcut(const MemoryAccess& access) {
+    const History& history = access.region.history;
+    const unsigned shift = std::countr_zero(access.bytes);
+    const bool has_strong_accesses = history.layers_in_use >= 1U << History::strong_read;
+    if (shift != history.cell_shift || has_strong_accesses) return false;
+
+    const std::uint64_t cell = access.offset >> shift;
+    const auto is_concurrent = [&](unsigned layer) __attribute__((always_inline)) {
+      return history.has(layer) &&
+             !is_plainly_ordered(history.layers[layer][cell], access.thread, access.region.horizon);
+    };
+    if (is_concurrent(History::write)) return false;
+    unsigned own = layer_for(access.use);
+    if (access.use == Use::write) {
+      if (is_concurrent(History::read) || is_concurrent(History::read + 1)) return false;
+    } else if (is_concurrent(History::read)) {
+      if (may_be_ordered_indirectly(access.thread)) return false;
+      own = History::read + 1;
+    }
+    if (!history.has(own)) return false;
+    history.layers[own][cell] = stamp_of(access.thread, access.use, access.site);
+    return true;
+  }
+  void on_access(const MemoryAccess& access) override;
+  void on_first_use(Region& region) override;
+
+ private:
+  static constexpr History::Layer layer_for(Use use) {
+    if (is_plain(use)) return use == Use::read ? History::read : History::write;
+    return writes(use) ? History::strong_write : History::strong_read;
+  }
+
+  bool judge(const Stamp& earlier, const MemoryAccess& access, std::uint64_t cell);
+  void report_race(const Stamp& earlier, const MemoryAccess& access);
+
+  /// Pairs of sites that have raced, each with the launch in which it last did.
+  std::unordered_map<std::uint64_t, std::uint32_t> raced_pairs_;
+  std::unordered_set<SiteId> warned_;
+};
+
+}  // namespace wbsim

@@ -1,0 +1,33 @@
+// What ordering.hpp remembers of fences and of __syncwarp.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/execution/thread.hpp"
+
+namespace wbsim {
+
+/// The accesses of one block that its fences cover, by the block's clock.
+struct Fenced {
+  std::uint32_t all_before = 0;
+  std::vector<std::uint32_t> thread_before;
+  std::uint64_t published = 0;  ///< When a flag first followed a fence; 0 if none has.
+};
+
+/// For each lane of a thread's warp, the clock before which its accesses are known to be over.
+struct LaneClocks {
+  std::uint32_t block = 0;  ///< The serial number of the block that they are about.
+  std::array<std::uint32_t, warp_size> before{};
+};
+
+/// The hand-overs of one launch. Their time counts the flags that were set after a fence.
+struct HandOvers {
+  std::unordered_map<std::uint32_t, Fenced> blocks;             ///< By serial number.
+  std::unordered_map<std::uint64_t, std::uint64_t> flag_times;  ///< By address.
+  std::uint64_t time = 0;
+};
+
+}  // namespace wbsim

@@ -1,0 +1,46 @@
+// What happens during a launch, for the checks and counters to hear of. The scheduler knows them
+// only as listeners, so adding one changes nothing in this folder.
+#pragma once
+
+#include "runtime/execution/access.hpp"
+
+namespace wbsim {
+
+struct Block;
+struct Launch;
+
+class Listener {
+ public:
+  Listener() = default;
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  virtual ~Listener() = default;
+
+  /// Before the access takes effect. Accesses are too many to tell every listener of, so a check
+  /// that wants them is also named in checks/checks.hpp.
+  virtual void on_access(const MemoryAccess&) {}
+  /// Before a launch's first access to a region, or a block's to its shared variable. Its
+  /// `generation` is still that of the last use.
+  virtual void on_first_use(Region&) {}
+  /// Two accesses at these sites have raced.
+  virtual void on_race(const Region&, SiteId, SiteId) {}
+
+  /// Every thread that is still alive waits at a barrier, and is about to go on.
+  virtual void on_barrier(const Block&) {}
+  /// A warp function is about to return without `absent`: lanes of its mask that have exited, wait
+  /// somewhere else, or do not exist. This is told for one of the threads that called it.
+  virtual void on_absent_lanes(const Thread&, unsigned /*absent*/) {}
+  /// The running thread has called a warp function with a mask that lacks its own lane.
+  virtual void on_foreign_mask(const Thread&, unsigned /*mask*/) {}
+
+  /// The launch is about to be abandoned, because the thread will never leave this loop.
+  virtual void on_endless_wait(const Thread&, SiteId) {}
+  virtual void on_endless_loop(const Thread&, SiteId) {}
+
+  virtual void on_warp_end(const Block&, unsigned /*warp*/) {}
+  /// Its shared memory is still there. A block of an abandoned launch ends too.
+  virtual void on_block_end(const Block&) {}
+  virtual void on_launch_end(const Launch&) {}
+};
+
+}  // namespace wbsim

@@ -1,0 +1,136 @@
+#include "runtime/execution/scheduler.hpp"
+
+#include <utility>
+
+#include "runtime/execution/barriers.hpp"
+#include "runtime/execution/device.hpp"
+#include "runtime/execution/ordering.hpp"
+#include "runtime/execution/turns.hpp"
+#include "runtime/execution/warps.hpp"
+
+namespace wbsim {
+namespace {
+
+template <class T>
+T* take_first(std::deque<T*>& queue) {
+  T* first = queue.front();
+  queue.pop_front();
+  return first;
+}
+
+template <class T>
+T* take_last(std::vector<T*>& spares) {
+  T* last = spares.back();
+  spares.pop_back();
+  return last;
+}
+
+[[gnu::always_inline]] inline void load_registers(Thread& thread) {
+  running_thread = &thread;
+  wbsim_frame = thread.frame;
+  wbsim_last_loop = thread.last_loop;
+  wbsim_rounds = thread.rounds;
+  wbsim_thread_index = thread.block->launch->thread_indices[thread.index];
+}
+
+}  // namespace
+
+void Scheduler::run(Launch& launch) {
+  wbsim_grid_size = launch.shape.grid;
+  wbsim_block_size = launch.shape.block;
+  launch.stack_top = address_of(__builtin_frame_address(0));
+
+  std::deque<Block*>& waiting = launch.waiting;
+  while (!launch.abandoned && (launch.has_unstarted_blocks() || !waiting.empty())) {
+    const bool has_room = launch.has_unstarted_blocks() && waiting.size() < launch.seats;
+    Block& block = has_room ? start_block(launch) : *take_first(waiting);
+    run_stint(block);
+    if (block.is_finished()) {
+      end_block(block);
+    } else {
+      waiting.push_back(&block);
+    }
+  }
+  for (Block* block : waiting) end_block(*block);
+  running_thread = nullptr;
+}
+
+Block& Scheduler::start_block(Launch& launch) {
+  if (spare_blocks_.empty()) {
+    spare_blocks_.push_back(
+        &blocks_.emplace_back(blocks_.size(), launch.device.memory.copy_shared_variables()));
+  }
+  Block& block = *take_last(spare_blocks_);
+  block.begin(launch);
+  return block;
+}
+
+/// Not inlined, so that all of a kernel's stack lies below the frame of run().
+[[gnu::noinline]] void Scheduler::run_stint(Block& block) {
+  wbsim_block_index = block.index;
+  begin_stint(block);
+  while (!block.is_finished() && !block.effort.gives_way && !block.launch->abandoned) {
+    if (!block.soon.empty()) {
+      resume_thread(*take_first(block.soon));
+    } else if (block.started < block.size) {
+      start_thread(block);
+    } else if (!block.later.empty()) {
+      resume_thread(*take_first(block.later));
+    } else {
+      break_warp_deadlock(block);
+    }
+  }
+}
+
+void Scheduler::end_block(Block& block) {
+  block.launch->fruitless_turns = 0;
+  block.launch->tell(&Listener::on_block_end, block);
+  forget_unused_fences(block);
+  spare_blocks_.push_back(&block);
+  if (block.is_finished()) return;
+
+  block.soon.clear();
+  block.later.clear();
+  for (Thread& thread : std::span(block.threads).first(block.started)) {
+    if (!thread.is_alive()) continue;
+    thread.stack->clear();
+    spare_stacks_.push_back(std::exchange(thread.stack, nullptr));
+  }
+}
+
+/// A thread takes its stack out of the spares only if it waits, which most never do.
+[[gnu::always_inline]] inline void Scheduler::start_thread(Block& block) {
+  if (spare_stacks_.empty()) spare_stacks_.push_back(&stacks_.emplace_back());
+  Thread& thread = block.threads[block.started];
+  thread = {.block = &block, .index = block.started++, .stack = spare_stacks_.back()};
+  load_registers(thread);
+  block.launch->kernel.entry(block.launch->arguments);
+  if (std::exchange(wbsim_waiting, false)) return spare_stacks_.pop_back();
+  end_thread(thread);
+}
+
+inline void Scheduler::resume_thread(Thread& thread) {
+  load_registers(thread);
+  if (thread.on_resume != nullptr) std::exchange(thread.on_resume, nullptr)(thread);
+  wbsim_result = thread.result;
+  while (!wbsim_waiting && !thread.stack->empty()) thread.stack->resume_innermost();
+  if (std::exchange(wbsim_waiting, false)) return;
+  spare_stacks_.push_back(thread.stack);
+  end_thread(thread);
+}
+
+[[gnu::always_inline]] inline void Scheduler::end_thread(Thread& thread) {
+  Block& block = *thread.block;
+  thread.stack = nullptr;
+  save_registers(thread);
+  ++block.exited;
+  block.memory_changed = true;  // Whoever waits for the block to get on is nearer to that.
+  Warp& warp = block.warp_of(thread);
+  warp.exited |= thread.lane_bit();
+  if ((warp.in_warp_function | warp.converging) != 0) lane_left(thread);
+  if (warp.exited == ~0U)
+    block.launch->tell(&Listener::on_warp_end, block, thread.index / warp_size);
+  if (block.at_barrier != 0) release_barrier_if_complete(block);
+}
+
+}  // namespace wbsim

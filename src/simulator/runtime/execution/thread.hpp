@@ -1,0 +1,57 @@
+// One CUDA thread. Threads take turns on one core, and a turn ends only where the thread waits or
+// goes round a loop. So every run of a program is the same, and nothing here needs a lock.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/execution/call_stack.hpp"
+#include "runtime/execution/registers.hpp"
+
+namespace wbsim {
+
+constexpr unsigned warp_size = 32;
+
+enum class FenceScope : std::uint8_t { none, block, device };
+
+struct Block;
+
+struct Thread {
+  Block* block = nullptr;
+  unsigned index = 0;          ///< In the block.
+  SiteId last_access = 0;      ///< Or branch of the kernel; since the last barrier.
+  CallStack* stack = nullptr;  ///< Null unless the thread has started and not finished.
+
+  // Its registers, while it is not running.
+  const Frame* frame = nullptr;
+  SiteId last_loop = 0;
+  std::uint32_t rounds = 0;
+  Bits result = 0;
+  void (*on_resume)(Thread&) = nullptr;  ///< The rest of the runtime's function that waited.
+
+  SiteId last_poll = 0;                  ///< Its latest volatile or atomic read...
+  bool spinning = false;                 ///< ...and whether that was a repeat with nothing changed.
+  FenceScope fenced = FenceScope::none;  ///< The widest fence that is ordered before it.
+  std::uint64_t polled_address = 0;
+  std::uint64_t acquired = 0;  ///< The latest hand-over that it has seen.
+
+  bool is_alive() const { return stack != nullptr; }
+  unsigned lane() const { return index % warp_size; }
+  unsigned lane_bit() const { return 1U << lane(); }
+  unsigned first_of_warp() const { return index - lane(); }
+};
+
+inline void save_registers(Thread& thread) {
+  thread.frame = wbsim_frame;
+  thread.last_loop = wbsim_last_loop;
+  thread.rounds = wbsim_rounds;
+}
+
+/// Ends the running thread's turn as soon as the runtime's function returns, whose own result is
+/// ignored. The thread goes on when its block wakes it, with `thread.result`. Only the functions
+/// that abi.hpp lists in `waiting_functions` may do this.
+inline void wait(Thread& thread) {
+  save_registers(thread);
+  wbsim_waiting = true;
+}
+
+}  // namespace wbsim

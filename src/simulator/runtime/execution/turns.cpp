@@ -1,0 +1,107 @@
+#include "runtime/execution/turns.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/execution/device.hpp"
+#include "runtime/execution/sites.hpp"
+#include "runtime/execution/warps.hpp"
+
+namespace wbsim {
+namespace {
+
+constexpr std::int64_t slice_steps = 200'000;
+constexpr std::uint64_t max_fruitless_turns = 2'000'000;
+/// After the verdict, loops are watched for this long to find the outermost that still goes round.
+constexpr std::uint64_t inquest_steps = 20'000'000;
+
+void hold_inquest(Thread& thread, SiteId loop, std::uint64_t used) {
+  Launch& launch = *thread.block->launch;
+  const std::pair candidate(call_path(wbsim_frame).size(), user_site(loop, wbsim_frame));
+  if (launch.endless.thread == nullptr || candidate < launch.endless.loop) {
+    launch.endless = {candidate, &thread};
+  }
+  if (used < launch.device.step_limit + inquest_steps) return launch.device.clock.grant(0);
+  launch.tell(&Listener::on_endless_loop, *launch.endless.thread, launch.endless.loop.second);
+  abandon_launch(thread);
+}
+
+/// A block that polls global memory gives way once all its threads have had a fruitless turn. One
+/// that also changes memory while it waits does so after a while. The oldest gets as long as all the
+/// others together, so that if none will ever end, it soon runs out of steps.
+bool should_give_way(const Block& block) {
+  const Launch& launch = *block.launch;
+  const Effort& effort = block.effort;
+  if (!effort.polls_other_blocks || block.started < block.size) return false;
+  const bool is_oldest = std::ranges::all_of(
+      launch.waiting, [&](const Block* other) { return other->serial > block.serial; });
+  const std::uint64_t patience = slice_steps * (is_oldest ? launch.seats : 1);
+  return effort.fruitless_turns > 2 * (block.soon.size() + block.later.size()) ||
+         launch.device.clock.elapsed() - effort.stint_began > patience;
+}
+
+}  // namespace
+
+void begin_stint(Block& block) {
+  StepClock& clock = block.launch->device.clock;
+  clock.grant(slice_steps);
+  if (block.started == 0) clock.add(1);
+  const Effort& before = block.effort;
+  block.effort = {.steps_of_others = before.steps_of_others + clock.elapsed() - before.stint_ended,
+                  .stint_began = clock.elapsed()};
+}
+
+void note_poll(const MemoryAccess& access) {
+  Thread& thread = access.thread;
+  if (thread.last_poll == access.site && thread.polled_address == access.address()) {
+    thread.spinning = true;
+    const bool sees_value = access.use != Use::atomic && access.use != Use::overwrite;
+    thread.block->effort.polls_other_blocks |= sees_value && !access.region.is_shared();
+    thread.block->launch->device.clock.grant(0);
+  } else if (thread.last_poll == 0 || thread.last_poll >= access.site) {
+    // Of several locations that one loop polls, the first is remembered.
+    thread.last_poll = access.site;
+    thread.polled_address = access.address();
+  }
+}
+
+void end_slice(Thread& thread, SiteId loop) {
+  Block& block = *thread.block;
+  Launch& launch = *block.launch;
+  StepClock& clock = launch.device.clock;
+  const std::uint64_t used = clock.elapsed() - block.effort.steps_of_others;
+  if (used > launch.device.step_limit) return hold_inquest(thread, loop, used);
+
+  const bool spins = std::exchange(thread.spinning, false);
+  const bool progress = std::exchange(block.memory_changed, false);
+  if (progress || !spins || site_at(loop).has(Site::counted_loop)) {
+    launch.fruitless_turns = block.effort.fruitless_turns = 0;
+  }
+  ++block.effort.fruitless_turns;
+  if (++launch.fruitless_turns > max_fruitless_turns) {
+    launch.tell(&Listener::on_endless_wait, thread, user_site(loop, wbsim_frame));
+    return abandon_launch(thread);
+  }
+  if (!spins) thread.last_poll = 0;
+
+  clock.grant(slice_steps);
+  wbsim_slice -= steps_per_wait;
+  wait(thread);
+  if (spins) {
+    block.warp_of(thread).spinning |= thread.lane_bit();
+    thread.on_resume = [](Thread& woken) {
+      woken.block->warp_of(woken).spinning &= ~woken.lane_bit();
+    };
+  }
+  block.wake(thread);
+  lane_stopped(thread);
+  block.effort.gives_way = should_give_way(block);
+  block.effort.stint_ended = clock.elapsed();
+}
+
+void abandon_launch(Thread& thread) {
+  thread.block->launch->abandoned = true;
+  wait(thread);
+}
+
+}  // namespace wbsim

@@ -1,0 +1,22 @@
+// Nothing interrupts a thread, so loops offer their turn now and then, and at once if they only
+// poll. That lets spin-waits end, lets a block wait for another, and names the loops that never end.
+#pragma once
+
+#include "runtime/execution/access.hpp"
+#include "runtime/execution/block.hpp"
+
+namespace wbsim {
+
+/// The block gets the processor, for the first time or again.
+void begin_stint(Block& block);
+
+/// The running thread has read a volatile or atomic location and left it as it was.
+void note_poll(const MemoryAccess& access);
+
+/// The running thread has come round a loop with its slice used up. It may wait.
+void end_slice(Thread& thread, SiteId loop);
+
+/// Ends the launch; the running thread waits for good.
+void abandon_launch(Thread& thread);
+
+}  // namespace wbsim

@@ -1,0 +1,162 @@
+#include "runtime/memory/device_memory.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace wbsim {
+namespace {
+
+bool is_live_allocation(const Region& region) {
+  return region.data != nullptr &&
+         (region.owner == Owner::host_call || region.owner == Owner::kernel_call);
+}
+
+}  // namespace
+
+DeviceMemory::DeviceMemory(std::span<const Variable> variables) : variables_(variables) {
+  const auto add_variable = [this](std::uint64_t address, std::uint64_t bytes, Space space) {
+    Region& region = add_region(address, bytes, space);
+    region.give_storage();
+    if (region.is_shared()) {
+      region.shared_index = shared_variables_.size();
+      shared_variables_.push_back(&region);
+    }
+    first_free_slot_ = (address - arena_begin) / slot_bytes + slots_for(bytes);
+    return &region;
+  };
+  add_variable(slot_address(0), 0, Space::dynamic_shared);
+  for (const Variable& variable : variables) {
+    Region* region = add_variable(variable.address, variable.bytes, variable.space);
+    region->name = variable.name;
+    if (variable.initial_value) std::memcpy(region->data, variable.initial_value, variable.bytes);
+  }
+  next_slot_ = first_free_slot_;
+}
+
+DeviceMemory::~DeviceMemory() {
+  reset();
+}
+
+Located DeviceMemory::locate(std::uint64_t address) const {
+  if (Region* region = region_near(address)) return {region, address - region->address};
+  auto next = host_memory_.upper_bound(address);
+  if (next == host_memory_.begin()) return {};
+  const auto [start, region] = *--next;
+  return address - start < region->bytes ? Located{region, address - start} : Located{};
+}
+
+std::vector<Region> DeviceMemory::copy_shared_variables() const {
+  std::vector<Region> copies;
+  for (const Region* variable : shared_variables_) {
+    Region& copy = copies.emplace_back();
+    copy.address = variable->address;
+    copy.bytes = variable->bytes;
+    copy.space = variable->space;
+    copy.name = variable->name;
+  }
+  return copies;
+}
+
+Region* DeviceMemory::allocate(std::uint64_t bytes, Space space, Owner owner) {
+  if (bytes > device_memory_bytes - allocated_[owner]) return nullptr;
+  const std::uint64_t address = find_free_address(bytes);
+  if (address == 0) return nullptr;
+
+  Region& region = add_region(address, bytes, space);
+  region.owner = owner;
+  try {
+    region.initialized = make_zeroed<bool>(bytes);
+    if (!region.host_can_access()) region.give_storage();
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+  if (region.host_can_access()) {
+    if (!platform::map_pages(address, bytes)) return nullptr;
+    region.data = reinterpret_cast<std::byte*>(address);
+  }
+  allocated_[owner] += bytes;
+  return &region;
+}
+
+void DeviceMemory::release(Region& region) {
+  if (region.host_can_access()) platform::unmap_pages(region.address, region.bytes);
+  allocated_[region.owner] -= region.bytes;
+  region.data = nullptr;
+  region.generation = 0;
+  region.storage.reset();
+  region.initialized.reset();
+  region.history = {};
+  region.transfers = {};
+}
+
+void DeviceMemory::reset() {
+  for (auto& [address, region] : regions_) {
+    if (is_live_allocation(region)) release(region);
+  }
+  for (const Variable& variable : variables_) {
+    std::byte* data = region_near(variable.address)->data;
+    std::memset(data, 0, variable.bytes);
+    if (variable.initial_value) std::memcpy(data, variable.initial_value, variable.bytes);
+  }
+}
+
+void DeviceMemory::register_host_memory(void* memory, std::uint64_t bytes) {
+  Region& region = regions_[address_of(memory)];
+  region.address = address_of(memory);
+  region.bytes = bytes;
+  region.data = static_cast<std::byte*>(memory);
+  region.space = Space::pinned;
+  region.owner = Owner::registration;
+  host_memory_[region.address] = &region;
+}
+
+void DeviceMemory::unregister_host_memory(const Region& region) {
+  const std::uint64_t address = region.address;
+  host_memory_.erase(address);
+  regions_.erase(address);
+}
+
+void DeviceMemory::share_variable(Region& variable, void* memory) {
+  std::memcpy(memory, variable.data, variable.bytes);
+  variable.data = static_cast<std::byte*>(memory);
+  host_memory_[address_of(memory)] = &variable;
+}
+
+std::span<Region*> DeviceMemory::slots_of(std::uint64_t address, std::uint64_t bytes) const {
+  return {&slots_[(address - arena_begin) / slot_bytes],
+          static_cast<std::size_t>(slots_for(bytes))};
+}
+
+Region& DeviceMemory::add_region(std::uint64_t address, std::uint64_t bytes, Space space) {
+  for (const Region* freed : slots_of(address, bytes)) {
+    if (freed != nullptr) remove_region(*freed);
+  }
+  Region& region = regions_[address];
+  region.address = address;
+  region.bytes = bytes;
+  region.space = space;
+  std::ranges::fill(slots_of(address, bytes), &region);
+  return region;
+}
+
+void DeviceMemory::remove_region(const Region& region) {
+  const std::uint64_t address = region.address;
+  std::ranges::fill(slots_of(address, region.bytes), nullptr);
+  regions_.erase(address);
+}
+
+/// Addresses are reused as late as possible. Returns 0 if none is left.
+std::uint64_t DeviceMemory::find_free_address(std::uint64_t bytes) {
+  const std::uint64_t needed = slots_for(bytes);
+  const auto is_taken = [](const Region* region) { return region && region->data; };
+  for (std::uint64_t tried = 0; tried < slot_count; ++tried, ++next_slot_) {
+    if (next_slot_ + needed > slot_count) next_slot_ = first_free_slot_;
+    const std::uint64_t address = slot_address(next_slot_);
+    if (std::ranges::any_of(slots_of(address, bytes), is_taken)) continue;
+    next_slot_ += needed;
+    return address;
+  }
+  return 0;
+}
+
+}  // namespace wbsim

@@ -1,0 +1,61 @@
+// Who last touched each part of a region. Its size follows the region, never the grid: a cell keeps
+// one plain write and two accesses of each other class, which is enough to catch one that conflicts.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "abi.hpp"
+#include "runtime/memory/zeroed.hpp"
+
+namespace wbsim {
+
+enum class Use : std::uint32_t {
+  read,
+  write,
+  volatile_read,
+  volatile_write,
+  poll,       ///< A volatile read in the condition of a loop.
+  signal,     ///< A volatile write after a fence.
+  atomic,     ///< One whose result is dropped.
+  overwrite,  ///< atomicExch with its result dropped, which reads nothing.
+  ticket,     ///< An atomic whose result is used, so the thread knows who came before it.
+  compare,    ///< atomicCAS.
+};
+
+constexpr bool is_plain(Use use) {
+  return use == Use::read || use == Use::write;
+}
+constexpr bool is_atomic(Use use) {
+  return use >= Use::atomic;
+}
+constexpr bool reads(Use use) {
+  return use != Use::write && use != Use::volatile_write && use != Use::signal &&
+         use != Use::overwrite;
+}
+constexpr bool writes(Use use) {
+  return use != Use::read && use != Use::volatile_read && use != Use::poll;
+}
+
+struct Stamp {
+  std::uint32_t block;  ///< Blocks are numbered from 1 through all launches.
+  std::uint32_t clock;  ///< The block's count of barriers and fences.
+  std::uint32_t site : site_bits;
+  std::uint32_t thread : 10;
+  std::uint32_t use_bits : 4;
+
+  Use use() const { return static_cast<Use>(use_bits); }
+};
+
+struct History {
+  /// A class with two layers uses its second only while the first holds a concurrent access.
+  enum Layer : unsigned { write = 0, read = 1, strong_read = 3, strong_write = 5, count = 7 };
+
+  bool has(unsigned layer) const { return (layers_in_use >> layer & 1) != 0; }
+
+  std::array<Zeroed<Stamp>, Layer::count> layers;
+  unsigned layers_in_use = 0;  ///< A bit for each layer that can hold a concurrent access.
+  unsigned cell_shift = 4;     ///< Cells shrink to the narrowest access that was seen.
+};
+
+}  // namespace wbsim

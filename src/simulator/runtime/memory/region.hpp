@@ -1,0 +1,85 @@
+// Every variable and allocation that a kernel may touch is a region. Its device address is only a
+// name; the contents live elsewhere. What the checks remember of it lives here too, because a
+// lookup on every access would cost more than the checks do.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "abi.hpp"
+#include "runtime/memory/history.hpp"
+#include "runtime/memory/zeroed.hpp"
+#include "runtime/platform/host_stack.hpp"
+
+namespace wbsim {
+
+using platform::HostStack;
+
+constexpr std::uint64_t max_shared_bytes = 64 * 1024;
+
+enum class Owner { program, host_call, kernel_call, registration };
+
+/// One side of a cudaMemcpyAsync that a GPU might still be busy with.
+struct Transfer {
+  std::uint64_t offset, bytes;
+  bool is_store;
+  std::uint32_t serial;  ///< It takes a block's place in the order of streams.
+  bool reported;
+  HostStack where;
+};
+
+struct Region {
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+  std::byte* data = nullptr;  ///< Null once freed.
+  Space space = Space::global;
+  Owner owner = Owner::program;
+  std::uint32_t shared_index = 0;  ///< Of a shared variable, among each block's copies.
+
+  /// The first block of the last launch to use it; if it is shared, the last block.
+  std::uint32_t generation = 0;
+  std::uint32_t horizon = 0;  ///< Accesses by blocks before this are over.
+  Zeroed<bool> initialized;   ///< Per byte; null if all are.
+  std::vector<Transfer> transfers;
+  History history;
+
+  const char* name = "";  ///< Of a variable.
+  Zeroed<std::byte> storage;
+  std::unique_ptr<HostStack> allocated_at;
+  std::unique_ptr<HostStack> freed_at;
+
+  bool is_shared() const { return space >= Space::shared; }
+  bool is_read_only() const { return space == Space::constant || space == Space::literal; }
+  bool host_can_access() const { return space == Space::managed || space == Space::pinned; }
+  bool holds(std::uint64_t offset, std::uint64_t count) const {
+    return offset <= bytes && count <= bytes - offset;
+  }
+  /// Dynamic shared memory has another size in each launch, and is stored at its largest.
+  std::uint64_t capacity() const {
+    return space == Space::dynamic_shared ? max_shared_bytes : bytes;
+  }
+
+  void give_storage() {
+    storage = make_zeroed<std::byte>(capacity());
+    data = storage.get();
+  }
+  void mark_initialized(std::uint64_t offset, std::uint64_t count) {
+    if (count == bytes) initialized.reset();
+    if (initialized) std::fill_n(&initialized[offset], count, true);
+  }
+};
+
+/// A place in a region, or beside it; the region is null for an address that CUDA does not know.
+struct Located {
+  Region* region = nullptr;
+  std::uint64_t offset = 0;
+};
+
+inline std::uint64_t address_of(const void* pointer) {
+  return reinterpret_cast<std::uintptr_t>(pointer);
+}
+
+}  // namespace wbsim

@@ -1,0 +1,28 @@
+// The checks keep several times more data than the program does, but touch little of it. Their
+// buffers therefore get pages only on first use.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <new>
+
+#include "runtime/platform/pages.hpp"
+
+namespace wbsim {
+
+struct ZeroedDeleter {
+  std::size_t bytes = 0;
+  void operator()(void* memory) const { platform::free_zeroed(memory, bytes); }
+};
+
+template <class T>
+using Zeroed = std::unique_ptr<T[], ZeroedDeleter>;
+
+template <class T>
+Zeroed<T> make_zeroed(std::size_t count) {
+  void* memory = platform::allocate_zeroed(count * sizeof(T));
+  if (memory == nullptr) throw std::bad_alloc();
+  return Zeroed<T>(static_cast<T*>(memory), {count * sizeof(T)});
+}
+
+}  // namespace wbsim

@@ -1,0 +1,31 @@
+// What the runtime needs of virtual memory. Every call to the operating system is behind the
+// headers of this folder, and each subfolder implements them for one system.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace wbsim::platform {
+
+std::size_t page_bytes();
+
+/// Zeroed memory whose pages cost nothing until they are used. Null if there is none.
+void* allocate_zeroed(std::size_t bytes);
+void free_zeroed(void* memory, std::size_t bytes);
+
+/// Puts zeroed pages at a device address, so that host code can use it. False if there are none.
+bool map_pages(std::uint64_t address, std::size_t bytes);
+void unmap_pages(std::uint64_t address, std::size_t bytes);
+
+/// Makes the host's use of mapped pages fault, or work again. False if that failed.
+bool guard_pages(std::uint64_t address, std::size_t bytes, bool guarded);
+
+/// For each mapped page, whether anything has read or written it. Nothing if the system won't say.
+std::optional<std::vector<bool>> touched_pages(std::uint64_t address, std::size_t bytes);
+
+/// The room that the C library keeps for a block from malloc.
+std::size_t usable_bytes(void* block);
+
+}  // namespace wbsim::platform

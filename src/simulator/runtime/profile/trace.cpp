@@ -1,0 +1,32 @@
+#include "runtime/profile/trace.hpp"
+
+#include <utility>
+
+#include "runtime/execution/launch.hpp"
+
+namespace wbsim {
+
+void Tracer::begin(Subject subject) {
+  subject_ = std::move(subject);
+  accesses_.clear();
+}
+
+std::vector<Access> Tracer::end() {
+  subject_.reset();
+  return std::exchange(accesses_, {});
+}
+
+void Tracer::on_access(const MemoryAccess& access) {
+  if (!is_on()) return;
+  const std::uint64_t offset = access.offset - subject_->start.offset;
+  const bool wanted = access.region.is_shared()
+                          ? subject_->shared_name == access.region.name
+                          : subject_->start.region == &access.region && offset < subject_->bytes;
+  if (!wanted) return;
+  const Block& block = *access.thread.block;
+  accesses_.push_back({block.serial - block.launch->first_block, access.thread.index,
+                       static_cast<std::size_t>(offset), static_cast<unsigned>(access.bytes),
+                       writes(access.use)});
+}
+
+}  // namespace wbsim
