@@ -42,7 +42,8 @@ if(opencv IN_LIST WORKBOOK_MISSING)
   set(WORKBOOK_OPENCV_LIBRARIES "")
 endif()
 
-find_program(WORKBOOK_CLANG NAMES clang++-16 clang++-17 clang++-18 clang++-19 clang++-20)
+find_program(WORKBOOK_CLANG NAMES clang++-16 clang++-17 clang++-18 clang++-19 clang++-20
+                                  clang++-21 clang++-22 clang++-23)
 workbook_note_missing(clang WORKBOOK_CLANG)
 find_program(WORKBOOK_GCC NAMES g++ gcc)
 execute_process(COMMAND "${WORKBOOK_GCC}" -print-file-name= OUTPUT_VARIABLE gcc_folder OUTPUT_STRIP_TRAILING_WHITESPACE)

@@ -3,7 +3,8 @@
 #   conformance  silent, exit code 0, and prints NAME.out, which a GPU recorded
 #   correct      silent, exit code 0, and prints NAME.out if there is one
 #   counters     prints the rows of nsight-compute.csv, which a GPU recorded
-#   faulty       exit code 1, and reports just the lines marked `// expect: KIND`
+#   faulty       exit code 1, and reports just the lines marked `// expect: KIND`; a mark may go on
+#                with `, naming 'NAME'`, which that line's message must then hold
 #   rejected     does not compile, with an error at each line marked `// expect-error: TEXT`
 cmake_minimum_required(VERSION 3.25)
 
@@ -56,6 +57,14 @@ endfunction()
 # A race has two lines, and matches a mark on either.
 function(check_findings messages)
   read_marks(expect marks)
+  foreach(mark IN LISTS marks)
+    if(mark MATCHES "^([0-9]+):.*, naming (.*)")
+      if(NOT messages MATCHES "${source}:${CMAKE_MATCH_1}: error: [^\n]*${CMAKE_MATCH_2}")
+        message(FATAL_ERROR "Not reported: ${mark}\n${messages}")
+      endif()
+    endif()
+  endforeach()
+  list(TRANSFORM marks REPLACE ", naming .*" "")
   set(missing ${marks})
   file(READ "${PROGRAM}.findings" text)
   split_lines("${text}" findings)

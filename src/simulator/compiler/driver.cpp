@@ -3,6 +3,7 @@
 #include "simulator/abi.hpp"
 #include "simulator/compiler/diagnostics.hpp"
 #include "simulator/compiler/ir/error.hpp"
+#include "simulator/compiler/passes/device_code.hpp"
 #include "simulator/compiler/stages.hpp"
 #include "support/text.hpp"
 
@@ -31,6 +32,14 @@ Toolchain::Outcome run_stages(const std::vector<Stage>& stages, Toolchain& toolc
   return {true, log.messages};
 }
 
+Toolchain::Outcome run_device_stages(const Plan& plan, Toolchain& toolchain) {
+  try {
+    return run_stages(plan.device, toolchain);
+  } catch (const LongDoubleIsShared&) {
+    return run_stages(plan.device_with_wide_long_double, toolchain);
+  }
+}
+
 }  // namespace
 
 Toolchain::Outcome build_program(const Options& options, Toolchain& toolchain) {
@@ -39,7 +48,7 @@ Toolchain::Outcome build_program(const Options& options, Toolchain& toolchain) {
 
   Toolchain::Outcome host, device;
   toolchain.run_both([&] { host = run_stages(plan.host, toolchain); },
-                     [&] { device = run_stages(plan.device, toolchain); });
+                     [&] { device = run_device_stages(plan, toolchain); });
   const std::string messages = merge_diagnostics(host.output, device.output);
   if (!host.succeeded || !device.succeeded) return {false, messages};
 

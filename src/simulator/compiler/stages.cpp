@@ -82,16 +82,12 @@ std::vector<Stage> host_stages(const Options& options, const Setting& setting, A
 }
 
 Arguments device_flags(const Options& options) {
-  // Left alone, clang makes a long double a double on the device, and moves the members behind it.
-  const char* const long_double_as_on_host =
-      std::numeric_limits<long double>::digits == 64 ? "-mlong-double-80" : "-mlong-double-128";
   // Full debug information has the names of variables; standalone, it also has the members of a
   // class that only the host constructs. `-v` prints the header search path.
   return words(
              "--cuda-device-only -O0 -g -Xclang -debug-info-kind=standalone -Xclang -v -fwrapv "
              "-fno-strict-return -ftrivial-auto-var-init=zero") +
-         Arguments{"-Xclang", long_double_as_on_host,
-                   options.fuse_multiply_add ? "-ffp-contract=on" : "-ffp-contract=off"};
+         Arguments{options.fuse_multiply_add ? "-ffp-contract=on" : "-ffp-contract=off"};
 }
 
 std::vector<Stage> device_stages(const Options& options, const Setting& setting,
@@ -136,6 +132,10 @@ Plan plan_build(const Options& options, const Setting& setting, const Sources& s
   const Arguments source = source_arguments(options, setting, sources, plan.files);
   plan.host = host_stages(options, setting, source);
   plan.device = device_stages(options, setting, sources, source);
+  plan.device_with_wide_long_double = plan.device;
+  Arguments& flags = std::get<FrontEnd>(plan.device_with_wide_long_double.front()).flags;
+  constexpr bool is_x87 = std::numeric_limits<long double>::digits == 64;
+  flags = flags + Arguments{"-Xclang", is_x87 ? "-mlong-double-80" : "-mlong-double-128"};
   // The runtime checks for unreported errors at exit even if the program calls nothing in it.
   plan.link = Arguments{setting.scratch + "/host.o",
                         setting.scratch + "/device.o",

@@ -37,6 +37,8 @@ struct Plan {
   /// Parsing the standard headers is most of the wait and both sides must do it, so the two lists
   /// share nothing, and may run at the same time.
   std::vector<Stage> host, device;
+  /// Takes the place of `device` if that throws LongDoubleIsShared.
+  std::vector<Stage> device_with_wide_long_double;
   Arguments link;
 };
 

@@ -113,13 +113,17 @@ NodeId loop_start(const Metadata& metadata, const Instruction& branch) {
   return no_node;
 }
 
+std::vector<NodeId> signature_of(const Metadata& metadata, NodeId function) {
+  const Node type(metadata, Node(metadata, function).link("type"));
+  return Node(metadata, type.link("types")).links();
+}
+
 DebugEntity entity_at(const Metadata& metadata, NodeId node) {
   const Node entity(metadata, node);
   if (entity.kind() == "DIGlobalVariableExpression") return entity_at(metadata, entity.link("var"));
   NodeId type = entity.link(entity.kind() == "DIDerivedType" ? "baseType" : "type");
   if (entity.kind() == "DISubprogram") {
-    const std::vector<NodeId> signature =
-        Node(metadata, Node(metadata, type).link("types")).links();
+    const std::vector<NodeId> signature = signature_of(metadata, node);
     type = signature.empty() ? no_node : signature.front();
   }
   const std::string name = entity.string("name");
@@ -145,7 +149,9 @@ DebugType type_at(const Metadata& metadata, NodeId node) {
       tag == "DW_TAG_restrict_type") {
     return type_at(metadata, described.inner);
   }
-  if (tag == "DW_TAG_pointer_type") {
+  if (type.kind() == "DIBasicType" && type.string("name") == "long double") {
+    described.kind = DebugType::Kind::long_double;
+  } else if (tag == "DW_TAG_pointer_type") {
     described.kind = DebugType::Kind::pointer;
   } else if (tag == "DW_TAG_reference_type" || tag == "DW_TAG_rvalue_reference_type") {
     described.kind = DebugType::Kind::reference;

@@ -35,12 +35,15 @@ struct DebugEntity {
 
 DebugEntity entity_at(const Metadata& metadata, NodeId node);
 
+/// The types of a function's result and parameters.
+std::vector<NodeId> signature_of(const Metadata& metadata, NodeId function);
+
 /// The outermost namespace around a function, or nothing.
 std::string outermost_namespace(const Metadata& metadata, NodeId node);
 
 /// A type of the source, seen through its aliases and qualifiers.
 struct DebugType {
-  enum class Kind { other, pointer, reference, array, record };
+  enum class Kind { other, long_double, pointer, reference, array, record };
 
   Kind kind = Kind::other;
   std::uint64_t bytes = 0;

@@ -12,20 +12,10 @@ using ir::Predicate;
 using ir::Type;
 using ir::Value;
 
-bool is_long_double(const Type& type) {
-  return type.is(Type::Kind::real) && type.bits() > 64;
-}
-
-/// `long double` keeps the host's size and format, so that both sides agree on memory. But nvcc
-/// computes with it as with `double`.
-Value at_most_double(Builder& code, const Value& real) {
-  return is_long_double(real.type) ? code.cast(Opcode::fptrunc, real, ir::f64) : real;
-}
-
 // The GPU saturates to 32 or 64 bits and then truncates. NaN becomes 0 from float to 32 bits, and
 // otherwise the pattern with only the top bit set.
 Value convert(Builder& code, const Instruction& conversion) {
-  const Value real = at_most_double(code, conversion.operands[0]);
+  const Value& real = conversion.operands[0];
   const Type& wide = conversion.type.bits() > 32 ? ir::i64 : ir::i32;
   const std::int64_t top_bit = wide == ir::i64 ? std::numeric_limits<std::int64_t>::min()
                                                : std::numeric_limits<std::int32_t>::min();
@@ -60,18 +50,9 @@ Value divide(Builder& code, const Instruction& division) {
   return code.select(by_zero, number(-1), code.select(by_minus_one, negated, plain));
 }
 
-Value compute_as_double(Builder& code, const Instruction& operation) {
-  const Value left = at_most_double(code, operation.operands[0]);
-  const Value right = at_most_double(code, operation.operands[1]);
-  return code.cast(Opcode::fpext, code.binary(operation.opcode, left, right), operation.type);
-}
-
 // Clang leaves it to the back end whether to fuse these; nvcc always does.
 Value fuse(Builder& code, const Instruction& call) {
-  const Value a = at_most_double(code, call.operands[0]);
-  const Value b = at_most_double(code, call.operands[1]);
-  const Value c = at_most_double(code, call.operands[2]);
-  return code.cast(Opcode::fpext, code.fused_multiply_add(a, b, c), call.type);
+  return code.fused_multiply_add(call.operands[0], call.operands[1], call.operands[2]);
 }
 
 using Recipe = Value (*)(Builder&, const Instruction&);
@@ -80,9 +61,7 @@ using Recipe = Value (*)(Builder&, const Instruction&);
 Recipe recipe_for(const Instruction& instruction) {
   const Type& type = instruction.type;
   if (type.is(Type::Kind::real)) {
-    if (instruction.intrinsic() == ir::Intrinsic::multiply_add) return fuse;
-    return ir::is_real_arithmetic(instruction.opcode) && is_long_double(type) ? compute_as_double
-                                                                              : nullptr;
+    return instruction.intrinsic() == ir::Intrinsic::multiply_add ? fuse : nullptr;
   }
   if (!type.is(Type::Kind::integer)) return nullptr;
   switch (instruction.opcode) {

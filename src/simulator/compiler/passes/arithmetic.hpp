@@ -7,7 +7,7 @@
 namespace wbsim {
 
 /// Conversions to integers saturate, far shifts give zero or the sign, division survives zero,
-/// `a*b+c` is fused wherever clang allows it, and `long double` computes as `double`.
+/// and `a*b+c` is fused wherever clang allows it.
 void pin_down_arithmetic(const ir::Function& function, ir::Edits& edits);
 
 }  // namespace wbsim

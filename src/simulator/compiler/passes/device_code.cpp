@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "simulator/compiler/analysis/guesses.hpp"
+#include "simulator/compiler/analysis/long_double.hpp"
 #include "simulator/compiler/analysis/loops.hpp"
 #include "simulator/compiler/ir/reader.hpp"
 #include "simulator/compiler/ir/writer.hpp"
@@ -22,6 +23,7 @@ namespace wbsim {
 Tables instrument(ir::Module& module, const DeviceOptions& options) {
   merge_address_spaces(module);
   const ModuleFacts all(module, options.library_folders);
+  if (shares_narrow_long_double(all)) throw LongDoubleIsShared{};
   enforce_restrictions(all, options.relaxed_constexpr);
   Tables tables = plan_tables(all);
   const SpecialReads reads{find_polls(all), find_guesses(all)};

@@ -14,6 +14,10 @@ struct DeviceOptions {
   bool relaxed_constexpr = false;
 };
 
+/// Thrown if the source must be compiled again with the host's long double: see
+/// analysis/long_double.hpp.
+struct LongDoubleIsShared {};
+
 /// Puts the hooks into clang's unoptimised code, and returns what the runtime must know of it.
 /// Throws CompileError for what nvcc would reject and for what needs a GPU.
 Tables instrument(ir::Module& module, const DeviceOptions& options);
