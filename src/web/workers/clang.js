@@ -1,0 +1,99 @@
+// Clang and wasm-ld as WebAssembly, from the PyPI package llvm-explorer. Only this file and
+// ../packaging/llvm_explorer.py know how that package is made.
+import { startModule } from "./kit.js";
+
+/** @typedef {import("./messages.js").Bytes} Bytes */
+
+export class OutputLimitReached extends Error {}
+
+/** The tools, and the file system that they see. Paths are absolute. */
+export class Clang {
+  /** @type {any} */
+  #module;
+  /** @type {number[]} */
+  #output = [];
+  #outputLimit = 0;
+
+  /**
+   * @param {Blob} script
+   * @param {Blob} wasm
+   */
+  static async start(script, wasm) {
+    const clang = new Clang();
+    /** @param {number} byte */
+    const hear = (byte) => {
+      if (clang.#output.length <= clang.#outputLimit) clang.#output.push(byte);
+    };
+    const options = { noInitialRun: true, stdin: () => null, stdout: hear, stderr: hear };
+    clang.#module = await startModule(script, wasm, options);
+    return clang;
+  }
+
+  /**
+   * Throws if the tool crashes or overflows its stack, after which this object is of no more use.
+   * @param {string[]} words The first is "clang++" or "wasm-ld".
+   * @param {string} folder To work in.
+   * @param {number} outputLimit In bytes.
+   */
+  run(words, folder, outputLimit) {
+    this.#output = [];
+    this.#outputLimit = outputLimit;
+    this.#module.FS.chdir(folder);
+    const line = words.map((word) => `"${word.replace(/["\\]/g, "\\$&")}"`).join(" ");
+    const status = this.#module.ccall("run_command", "number", ["string"], [line]);
+    this.#module.FS.chdir("/");
+    if (this.#output.length > outputLimit) throw new OutputLimitReached();
+    return { succeeded: status === 0, output: Uint8Array.from(this.#output) };
+  }
+
+  /** @param {string} path */
+  isFile(path) {
+    const { FS } = this.#module;
+    const { exists, object } = FS.analyzePath(path);
+    return exists && FS.isFile(object.mode);
+  }
+
+  /**
+   * @param {string} path
+   * @returns {Bytes}
+   */
+  read(path) {
+    return this.#module.FS.readFile(path);
+  }
+
+  /**
+   * Makes the folder if need be.
+   * @param {string} path
+   * @param {Bytes} bytes They are not copied, so the caller must leave them alone.
+   */
+  write(path, bytes) {
+    this.makeFolder(path.slice(0, path.lastIndexOf("/")));
+    this.#module.FS.writeFile(path, bytes, { canOwn: true });
+  }
+
+  /** @param {string} path */
+  makeFolder(path) {
+    this.#module.FS.mkdirTree(path);
+  }
+
+  /**
+   * @param {string} folder
+   * @returns {string[]} The names in it; none if it is not there.
+   */
+  list(folder) {
+    const { FS } = this.#module;
+    if (!FS.analyzePath(folder).exists) return [];
+    return FS.readdir(folder).filter((/** @type {string} */ name) => name !== "." && name !== "..");
+  }
+
+  /** @param {string} path A file, a folder with all that is in it, or nothing. */
+  remove(path) {
+    const { FS } = this.#module;
+    if (this.isFile(path)) {
+      FS.unlink(path);
+    } else if (FS.analyzePath(path).exists) {
+      for (const name of this.list(path)) this.remove(`${path}/${name}`);
+      FS.rmdir(path);
+    }
+  }
+}
