@@ -7,7 +7,7 @@ window.auditor = (() => {
   async function settle() {
     await document.fonts.ready;
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-    document.getAnimations().forEach((animation) => animation.finish());
+    for (const animation of document.getAnimations()) animation.finish();
   }
 
   // Only serious faults count, so the rules that find lesser ones are not run.
@@ -21,13 +21,16 @@ window.auditor = (() => {
     ],
   });
 
-  const describe = ({ violations }) => violations
-    .map(({ id, nodes }) => `axe: ${id}, ${nodes.length} times: ${nodes[0].html.slice(0, 200)}`);
+  const describe = ({ violations }) =>
+    violations.map(
+      ({ id, nodes }) => `axe: ${id}, ${nodes.length} times: ${nodes[0].html.slice(0, 200)}`,
+    );
 
   // The theme clips what is too wide for the window, so the article is measured too.
-  const measure = () => all("html, body, article")
-    .filter((box) => box.scrollWidth > box.clientWidth)
-    .map((box) => `the ${box.localName} is ${box.scrollWidth} px wide`);
+  const measure = () =>
+    all("html, body, article")
+      .filter((box) => box.scrollWidth > box.clientWidth)
+      .map((box) => `the ${box.localName} is ${box.scrollWidth} px wide`);
 
   function measureForEachMachine() {
     const [selector] = all(".wb-machines select");
@@ -42,24 +45,30 @@ window.auditor = (() => {
   // axe's time goes with the number of elements, most of which are strokes and coloured words.
   // A drawing is one picture to it, and one word of each colour stands for the rest.
   function thinOut() {
-    all(".wb-drawing svg, .math svg").forEach((drawing) => drawing.replaceChildren());
+    for (const drawing of all(".wb-drawing svg, .math svg")) drawing.replaceChildren();
     const colours = new Set();
     for (const word of all("pre > span")) {
       if (colours.has(word.className)) word.replaceWith(word.textContent);
       else if (/\w\w/.test(word.textContent)) colours.add(word.className);
     }
-    all("pre").forEach((code) => code.normalize());
+    for (const code of all("pre")) code.normalize();
   }
 
   async function findFaults() {
-    all("details").forEach((fold) => { fold.open = true; });
+    all("details").forEach((fold) => {
+      fold.open = true;
+    });
     const isBroken = (formula) =>
       !formula.querySelector("svg") || formula.querySelector("[data-mjx-error], [fill=red]");
     await settle();
     const faults = [
       ...measureForEachMachine(),
-      ...all("img").filter((image) => !image.naturalWidth).map((image) => `image: ${image.src}`),
-      ...all(".math").filter(isBroken).map((formula) => `maths: ${formula.textContent}`),
+      ...all("img")
+        .filter((image) => !image.naturalWidth)
+        .map((image) => `image: ${image.src}`),
+      ...all(".math")
+        .filter(isBroken)
+        .map((formula) => `maths: ${formula.textContent}`),
     ];
     thinOut();
     await settle();

@@ -1,9 +1,10 @@
 import shutil
 
 import pytest
+from asking import engine_of
 from playwright.sync_api import expect, sync_playwright
 from reader import DESK, Reader
-from sites import build_real_site
+from sites import build_real_site, build_runnable_site
 
 expect.set_options(timeout=60_000)
 
@@ -23,6 +24,18 @@ def browser():
     assert chromium, "Chromium is missing; ./workbook test installs it"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="session")
+def runnable_site():
+    """The small course in runnable/, with all that runs code in a page."""
+    return build_runnable_site()
+
+
+@pytest.fixture(scope="session")
+def ask(browser, runnable_site):
+    with engine_of(browser, runnable_site) as ask:
+        yield ask
 
 
 @pytest.fixture

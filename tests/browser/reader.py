@@ -26,7 +26,7 @@ class Reader:
             self.faults.append(f"console: {message.text} {message.location['url']}")
 
     def _note_request(self, request):
-        if not request.url.startswith((self.home, "data:")):
+        if not request.url.startswith((self.home, f"blob:{self.home}", "data:")):
             self.faults.append(f"outside request: {request.url}")
 
     def open(self, path):

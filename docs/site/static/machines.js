@@ -1,16 +1,21 @@
 // Shows the results of the machine that the reader chose, here and on every other page.
 document.addEventListener("DOMContentLoaded", () => {
-  const selector = document.querySelector(".wb-machines select");
+  const selector = /** @type {HTMLSelectElement} */ (document.querySelector(".wb-machines select"));
   if (!selector) return;
   const key = "workbook-machine";
 
   function show() {
     for (const variant of document.querySelectorAll("[data-machines]")) {
-      variant.hidden = !variant.dataset.machines.split(" ").includes(selector.value);
+      const machines = variant.getAttribute("data-machines")?.split(" ");
+      variant.toggleAttribute("hidden", !machines?.includes(selector.value));
     }
   }
 
-  // A browser may refuse storage, and the choice then lasts for this page alone.
+  /**
+   * A browser may refuse storage, and the choice then lasts for this page alone.
+   * @template T
+   * @param {(storage: Storage) => T} action
+   */
   function withStorage(action) {
     try {
       return action(localStorage);
@@ -21,7 +26,7 @@ document.addEventListener("DOMContentLoaded", () => {
 
   function recall() {
     const remembered = withStorage((storage) => storage.getItem(key));
-    if ([...selector.options].some((option) => option.value === remembered)) {
+    if (remembered && [...selector.options].some((option) => option.value === remembered)) {
       selector.value = remembered;
     }
     show();

@@ -4,12 +4,12 @@ document.addEventListener("DOMContentLoaded", () => {
     for (const { target } of entries) {
       const scrolls =
         target.scrollWidth > target.clientWidth || target.scrollHeight > target.clientHeight;
-      if (scrolls) target.tabIndex = 0;
+      if (scrolls) target.setAttribute("tabindex", "0");
       else target.removeAttribute("tabindex");
     }
   });
   const boxes = "pre, .table-wrapper, .math-wrapper, div.math, .wb-table, .wb-array, .wb-drawing";
-  document.querySelectorAll(`article :is(${boxes})`).forEach((box) => observer.observe(box));
+  for (const box of document.querySelectorAll(`article :is(${boxes})`)) observer.observe(box);
 });
 
 // Sphinx calls the caption of a table of contents a heading, but gives it no level.
@@ -29,6 +29,6 @@ window.addEventListener("load", async () => {
     (candidate) => !candidate.closest("[hidden], details:not(.wb-code, .wb-rest)"),
   );
   if (!match) return;
-  for (let fold = match; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+  for (const fold of document.querySelectorAll("details")) fold.open ||= fold.contains(match);
   match.scrollIntoView({ block: "center", behavior: "instant" });
 });

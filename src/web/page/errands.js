@@ -1,0 +1,75 @@
+// Takes requests to the engine, one at a time: each carries the reader's work as it stood, so two at
+// once could undo each other's changes to it. Meanwhile it shows how far the request has come.
+
+import { ask, stop } from "../client.js";
+import { button, tag } from "./dom.js";
+import { words } from "./words.js";
+
+/** @import {Progress} from "../client.js" */
+/** @import {Request, Response} from "../protocol.js" */
+
+/**
+ * @param {string} summary
+ * @returns {Response}
+ */
+export const refusal = (summary) => ({ outcome: "error", summary, blocks: [] });
+
+export class Errands {
+  isBusy = false;
+
+  /** @type {HTMLElement[]} */
+  #buttons = [];
+  #bar = tag("progress", { "aria-labelledby": "wb-stage" });
+  #stage = tag("span", { id: "wb-stage", class: "wb-quiet" });
+  #stop = button(words.stop, stop);
+
+  element = tag("span", { class: "wb-progress", hidden: "" }, this.#stop, this.#bar, this.#stage);
+
+  /**
+   * A button that is out of use while a request is under way.
+   * @param {Parameters<typeof button>} parts
+   */
+  button(...parts) {
+    const element = button(...parts);
+    this.#buttons.push(element);
+    return element;
+  }
+
+  /**
+   * Never rejects.
+   * @param {Request} request
+   * @returns {Promise<Response>}
+   */
+  async ask(request) {
+    this.#setBusy(true);
+    try {
+      const response = await ask(request, (progress) => this.#show(progress));
+      return response ?? refusal(words.stopped);
+    } catch (error) {
+      return refusal(words.broken(error instanceof Error ? error.message : error));
+    } finally {
+      this.#setBusy(false);
+    }
+  }
+
+  /** @param {boolean} isBusy */
+  #setBusy(isBusy) {
+    this.isBusy = isBusy;
+    for (const element of this.#buttons) element.setAttribute("aria-disabled", String(isBusy));
+    if (document.activeElement === this.#stop) this.#buttons[0].focus();
+    this.element.hidden = !isBusy;
+    this.#bar.removeAttribute("value");
+    this.#stage.textContent = words.working;
+  }
+
+  /** @param {Progress} progress */
+  #show(progress) {
+    if (progress.stage === "downloading") {
+      this.#bar.value = progress.loaded / Math.max(progress.total, 1);
+      this.#stage.textContent = words.downloading(progress.loaded, progress.total);
+    } else {
+      this.#bar.removeAttribute("value");
+      this.#stage.textContent = words.stages[progress.stage];
+    }
+  }
+}
