@@ -2,13 +2,16 @@
 # Getting what a command needs. The caller sets `root` to the checkout or the installed tree. Parts
 # are those of needs.txt.
 : "${root:?}"
+shared=${XDG_CACHE_HOME:-${HOME-}/.cache}/cuda-workbook
 if [[ -x $root/bin/workbook ]]; then
-  installed=true programs=$root/bin state=${XDG_CACHE_HOME:-$HOME/.cache}/cuda-workbook
+  installed=true programs=$root/bin state=$shared
 else
   installed=false programs=$root/build/tool/bin state=$root/build
 fi
 tool_cache=$state/tool/CMakeCache.txt
 tool_is_built=$installed
+# shellcheck source=src/setup/web.sh
+source "$root/src/setup/web.sh"
 
 say() { printf '%s\n' "$*" >&2; }
 die() { say "workbook: error: $*"; exit 2; }
@@ -36,6 +39,7 @@ probe() {
 is_present() {
   case $2 in
     program:*) has_program "${2#program:}" ;;
+    file:*) [[ -e ${2#file:} ]] ;;
     python) python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null ;;
     cmake) [[ " $3 " != *" $1 "* ]] ;;
   esac
@@ -103,6 +107,7 @@ ensure() {
     rm -rf "$stamps" "$tool_cache"
   fi
   for part; do
+    [[ $part != web ]] || continue # A command goes on without that one.
     if [[ ! $stamps/$part -nt $root/src/setup/needs.txt || ! -d $programs ]]; then
       unsettled+=("$part")
     fi
@@ -115,6 +120,7 @@ ensure() {
     for part in "${unsettled[@]}"; do touch "$stamps/$part"; done
   fi
   if [[ " $* " == *" site "* ]]; then ensure_python site "$root/src/sphinx/requirements.txt"; fi
+  if [[ " $* " == *" web "* ]]; then ensure_web_tools; fi
   if [[ " $* " == *" browser "* ]]; then ensure_python browser "$root/tests/browser/requirements.txt"; fi
   if [[ " $* " == *" lint "* ]]; then ensure_python lint "$root/.ci/requirements.txt"; fi
 }
