@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from asking import engine_of
+from hosting import hosted
 from playwright.sync_api import expect, sync_playwright
 from reader import DESK, Reader
 from sites import build_real_site, build_runnable_site
@@ -11,6 +12,7 @@ expect.set_options(timeout=60_000)
 
 def pytest_addoption(parser):
     parser.addoption("--all-downloads", action="store_true", help="compile every lesson's download")
+    parser.addoption("--all-browsers", action="store_true", help="also test Firefox and WebKit")
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +32,12 @@ def browser():
 def runnable_site():
     """The small course in runnable/, with all that runs code in a page."""
     return build_runnable_site()
+
+
+@pytest.fixture(scope="session")
+def host(runnable_site):
+    with hosted(runnable_site) as host:
+        yield host
 
 
 @pytest.fixture(scope="session")

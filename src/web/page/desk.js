@@ -71,10 +71,10 @@ export class Desk {
 
   /**
    * @param {HTMLElement} place
-   * @param {{above?: Child[], controls?: Child[], beside?: Child[], after?: Child[]}} parts
-   *   They go above the editor, into its row of buttons, under that row, and after the result.
+   * @param {{above?: Child[], controls?: Child[], beside?: Child[]}} parts
+   *   They go above the editor, into its row of buttons, and under that row.
    */
-  layOut(place, { above = [], controls = [], beside = [], after = [] }) {
+  layOut(place, { above = [], controls = [], beside = [] }) {
     const save = () => download({ name: this.#task.file, text: this.editor.code });
     const file = tag("span", { class: "wb-file" }, this.#task.file);
     fill(
@@ -93,7 +93,6 @@ export class Desk {
       storageNotice(this.#task.shelf.store),
       tag("div", { role: "status" }, this.#conflict),
       this.#result.element,
-      ...after,
       this.#versions.element,
     );
   }

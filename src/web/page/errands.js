@@ -8,6 +8,9 @@ import { words } from "./words.js";
 /** @import {Progress} from "../client.js" */
 /** @import {Request, Response} from "../protocol.js" */
 
+/** For a shorter wait, a progress bar would only flicker. */
+const unnoticedMilliseconds = 250;
+
 /**
  * @param {string} summary
  * @returns {Response}
@@ -15,8 +18,6 @@ import { words } from "./words.js";
 export const refusal = (summary) => ({ outcome: "error", summary, blocks: [] });
 
 export class Errands {
-  isBusy = false;
-
   /** @type {HTMLElement[]} */
   #buttons = [];
   #bar = tag("progress", { "aria-labelledby": "wb-stage" });
@@ -42,22 +43,23 @@ export class Errands {
    */
   async ask(request) {
     this.#setBusy(true);
+    const reveal = setTimeout(() => this.element.removeAttribute("hidden"), unnoticedMilliseconds);
     try {
       const response = await ask(request, (progress) => this.#show(progress));
       return response ?? refusal(words.stopped);
     } catch (error) {
       return refusal(words.broken(error instanceof Error ? error.message : error));
     } finally {
+      clearTimeout(reveal);
       this.#setBusy(false);
     }
   }
 
   /** @param {boolean} isBusy */
   #setBusy(isBusy) {
-    this.isBusy = isBusy;
     for (const element of this.#buttons) element.setAttribute("aria-disabled", String(isBusy));
     if (document.activeElement === this.#stop) this.#buttons[0].focus();
-    this.element.hidden = !isBusy;
+    this.element.hidden = true;
     this.#bar.removeAttribute("value");
     this.#stage.textContent = words.working;
   }

@@ -14,7 +14,7 @@ const seeds = 1_000_000;
 
 /** @param {HTMLElement} place */
 export function open(place) {
-  const { id = "", file = "", code: starter = "", hints, solution } = place.dataset;
+  const { id = "", file = "", code: starter = "", hints, solution, progress = "" } = place.dataset;
   const root = rootOf(place);
   const store = new Store(root);
   const help = new Panel(words.help);
@@ -33,14 +33,14 @@ export function open(place) {
    * @param {Response} response
    */
   function save(response) {
-    const { code, progress } = response.save?.[id] ?? {};
-    if (code !== undefined) desk.replace(code);
-    saveChanges(store, { [id]: { progress } }, {});
+    const change = response.save?.[id] ?? {};
+    if (change.code !== undefined) desk.replace(change.code);
+    saveChanges(store, { [id]: { progress: change.progress } }, {});
   }
 
   /** @param {Response} response */
   function onward({ next, course }) {
-    const overview = tag("a", { href: new URL("progress.html", root).href }, words.progress);
+    const overview = tag("a", { href: new URL(progress, root).href }, words.progress);
     const parts = course && [next && linkOnward(next, root), drawTally(course), overview];
     return parts && tag("div", { class: "wb-bar" }, ...parts);
   }
@@ -50,6 +50,7 @@ export function open(place) {
     const options = { seed: Math.floor(Math.random() * seeds), threads: threads.checked };
     desk.attempt({ do: "check", exercise: id, work: readWork(store), ...options }, (response) => {
       save(response);
+      if (response.outcome === "good") help.clear();
       return onward(response);
     });
   }
@@ -61,7 +62,12 @@ export function open(place) {
     const response = await desk.errands.ask({ ...wish, exercise: id, work });
     save(response);
     if (response.confirm) askToConfirm({ ...response, summary: response.confirm });
-    else help.show(response);
+    else help.show(response, { lead: [button(words.close, closeHelp, "wb-plain wb-close")] });
+  }
+
+  function closeHelp() {
+    help.clear();
+    desk.editor.focus();
   }
 
   /** @param {Response} question */
@@ -86,6 +92,6 @@ export function open(place) {
       solution && showSolution,
       tag("label", { class: "wb-option" }, threads, words.showThreads),
     ],
-    after: [help.element],
+    beside: [help.element],
   });
 }

@@ -51,9 +51,10 @@ export async function open(place) {
   const shared = fragment ? await codeIn(fragment) : undefined;
   const starter = shared ?? examples[0]?.code ?? "";
   const name = shared === undefined ? "playground" : `shared/${fragment}`;
+  const store = new Store(rootOf(place));
   /** @type {Desk} */
   const desk = new Desk({
-    shelf: new Shelf(new Store(rootOf(place)), name),
+    shelf: new Shelf(store, name),
     file,
     starter,
     examples: examples.map(({ code }) => code),
@@ -64,7 +65,7 @@ export async function open(place) {
 
   const link = tag("div", { class: "wb-link", role: "status" });
   // A link to what the editor no longer holds would mislead.
-  desk.editor.element.addEventListener("input", () => fill(link));
+  store.addEventListener("write", () => fill(link));
   const back = tag("a", { href: location.pathname }, words.ownProgram);
   desk.layOut(place, {
     above: [

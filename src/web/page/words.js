@@ -42,6 +42,7 @@ export const words = {
   reset: "Reset",
   solution: "Solution",
   help: "Hints and solution",
+  close: "Close",
   showThreads: "Draw my threads",
   yes: "Show it",
   no: "Not yet",
@@ -67,9 +68,7 @@ export const words = {
   ownRun: "Your own run, on the simulator in this browser. It changes no recorded result.",
 
   columns: ["Exercise", "Kind", "State"],
-  aboutStorage:
-    "Your work is kept in this browser alone, and clearing its data for this site deletes it. " +
-    "Download it to hand it in, or to load it on another computer.",
+  aboutStorage: "Clearing the browser's data for this site deletes your work.",
   yourName: "Your name",
   pack: "Download my work",
   unpack: "Load a file",
