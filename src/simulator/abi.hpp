@@ -7,19 +7,40 @@
 
 namespace wbsim {
 
-// Device pointers lie in a range that Linux leaves unmapped, each variable and allocation far from
-// the next. So the host faults on them, and an overrun never lands in a neighbour.
-constexpr std::uint64_t arena_begin = 0x1000'0000'0000;
-constexpr std::uint64_t arena_end = 0x5000'0000'0000;
-constexpr std::uint64_t slot_bytes = std::uint64_t{1} << 28;
+/// Device pointers lie in a range that the host cannot use, each variable and allocation far from
+/// the next. So the host faults on them, and an overrun never lands in a neighbour.
+struct Arena {
+  std::uint64_t begin, end;
+  std::uint64_t slot_bytes;
+  /// Any slots below this one are the host's own memory, where managed memory must then lie.
+  std::uint64_t first_slot;
 
-constexpr std::uint64_t slot_address(std::uint64_t slot) {
-  return arena_begin + slot * slot_bytes + slot_bytes / 2;
-}
+  constexpr std::uint64_t slot_count() const { return (end - begin) / slot_bytes; }
+  constexpr std::uint64_t slot_of(std::uint64_t address) const {
+    return (address - begin) / slot_bytes;
+  }
+  constexpr std::uint64_t slot_address(std::uint64_t slot) const {
+    return begin + slot * slot_bytes + slot_bytes / 2;
+  }
+  /// Leaves at least a quarter of a slot free behind the object.
+  constexpr std::uint64_t slots_for(std::uint64_t bytes) const {
+    return 1 + (bytes + slot_bytes / 4 * 3) / slot_bytes;
+  }
+};
 
-/// Leaves at least a quarter of a slot free behind the object.
-constexpr std::uint64_t slots_for(std::uint64_t bytes) {
-  return 1 + (bytes + slot_bytes / 4 * 3) / slot_bytes;
+// The 32-bit addresses of a program in a web page, from the bottom: what counts as null, the stack,
+// the rest of its memory, the device's slots, and the far pointers of memory/far_pointers.hpp.
+constexpr std::uint64_t web_null_bytes = 1 << 20;
+constexpr std::uint64_t web_stack_bytes = 8 << 20;
+constexpr std::uint64_t web_memory_bytes = 1 << 30;
+constexpr std::uint64_t web_far_begin = 0xe000'0000;
+/// From within the device's slots, a step shorter than this cannot wrap round.
+constexpr std::int64_t longest_near_step = 1 << 28;
+
+constexpr Arena arena_for(std::uint64_t pointer_bytes) {
+  if (pointer_bytes == 8) return {0x1000'0000'0000, 0x5000'0000'0000, 1 << 28, 0};
+  constexpr std::uint64_t slot_bytes = 1 << 18;
+  return {0, web_far_begin - longest_near_step, slot_bytes, web_memory_bytes / slot_bytes};
 }
 
 constexpr std::uint64_t max_static_shared_bytes = 48 * 1024;

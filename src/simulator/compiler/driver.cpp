@@ -52,8 +52,8 @@ Toolchain::Outcome build_program(const Options& options, Toolchain& toolchain) {
   const std::string messages = merge_diagnostics(host.output, device.output);
   if (!host.succeeded || !device.succeeded) return {false, messages};
 
-  const Toolchain::Outcome link = toolchain.run_clang(plan.link);
-  if (link.succeeded) return {true, messages};
+  const Toolchain::Outcome link = toolchain.run_linker(plan.link);
+  if (link.succeeded) return {true, messages + plan.warnings};
   return {false, messages + workbook::replace_all(link.output,
                                                   std::string(working_directory_mark) + '/', "")};
 }

@@ -2,8 +2,10 @@
 
 #include <filesystem>
 
+#include "simulator/compiler/ir/error.hpp"
 #include "simulator/compiler/launch_syntax.hpp"
 #include "simulator/compiler/missing_features.hpp"
+#include "simulator/compiler/narrow_long.hpp"
 
 namespace wbsim {
 namespace {
@@ -26,6 +28,9 @@ class SourceScanner {
     if (std::string corrected = normalise_launches(text); corrected != text) {
       sources.corrected[file] = std::move(corrected);
     }
+    if (toolchain_.setting().target.has_narrow_long && !real_path.starts_with(library_)) {
+      warn_of_long(file, text);
+    }
     for (const std::string& name : included_names(text)) {
       // The name becomes a path in the scratch folder, which it must not leave.
       if (!missing_feature(name).empty() && name.find("..") == std::string::npos) {
@@ -38,6 +43,15 @@ class SourceScanner {
   Sources sources;
 
  private:
+  void warn_of_long(const std::string& file, std::string_view text) {
+    const std::optional<SourceLine> place = first_plain_long(file, text);
+    if (!place) return;
+    const Message warning{
+        phrase::compiler_warning,
+        {{"place", as_message(*place)}, {"text", Message(phrase::long_is_narrow)}}};
+    sources.warnings += messages::in_english(warning) + '\n';
+  }
+
   void follow(const std::string& name, const std::filesystem::path& beside) {
     if (toolchain_.is_file(beside / name)) return scan(beside / name);
     for (const std::filesystem::path folder : options_.include_folders) {

@@ -19,6 +19,8 @@ struct Sources {
   std::set<std::string> missing_headers;
   /// The folders of included files that really lie in the lesson library.
   std::set<std::string> library_folders;
+  /// For the user, each with its line's end.
+  std::string warnings;
 };
 
 Sources scan_sources(const Options& options, const Toolchain& toolchain);

@@ -1,12 +1,12 @@
 #include "simulator/compiler/stages.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "simulator/abi.hpp"
 #include "simulator/compiler/diagnostics.hpp"
 #include "simulator/compiler/passes/device_code.hpp"
 #include "simulator/compiler/passes/host_code.hpp"
+#include "simulator/compiler/passes/host_watch.hpp"
 #include "support/text.hpp"
 
 namespace wbsim {
@@ -36,7 +36,7 @@ Arguments flags_for_both_sides(const Options& options, const Setting& setting) {
                 "-fdebug-compilation-dir=" + std::string(working_directory_mark)};
   for (const std::string& folder : options.include_folders) flags.push_back("-I" + folder);
   for (const std::string& folder : options.system_folders) flags.push_back("-isystem" + folder);
-  return flags + options.compile_flags;
+  return flags + setting.target.front_end_flags + options.compile_flags;
 }
 
 /// Names the source, and adds to `files` what clang is to read in place of other files.
@@ -57,11 +57,14 @@ Arguments source_arguments(const Options& options, const Setting& setting, const
   return arguments + Arguments{options.source};
 }
 
-BackEnd back_end(const Arguments& flags, const std::string& input, const std::string& output) {
-  return {Arguments{"-w", "-fPIE", "-ffp-contract=off", input, "-o", output} + flags};
+BackEnd back_end(const Target& target, const Arguments& flags, const std::string& input,
+                 const std::string& output) {
+  return {Arguments{"-w", "-ffp-contract=off", input, "-o", output} + target.back_end_flags +
+          flags};
 }
 
-std::vector<Stage> host_stages(const Options& options, const Setting& setting, Arguments source) {
+std::vector<Stage> host_stages(const Options& options, const Setting& setting,
+                               const Sources& sources, Arguments source) {
   const auto file = [&](const char* name) { return setting.scratch + '/' + name; };
   const std::string level = options.optimise_host ? "-O1" : "-O0";
   if (!options.dependency_file.empty()) {
@@ -72,12 +75,16 @@ std::vector<Stage> host_stages(const Options& options, const Setting& setting, A
       "--cuda-host-only -Xclang -fcuda-include-gpubinary -Xclang /dev/null -gline-tables-only "
       "-ffp-contract=off -fno-optimize-sibling-calls " +
       level);
+  const auto translate = [=](std::string_view module, const std::vector<std::string>& search_path) {
+    std::string marked = translate_host_code(module);
+    if (setting.target.has_faults) return marked;
+    return watch_host_code(marked, library_folders(setting, sources, search_path));
+  };
   return {
-      FrontEnd{flags_for_both_sides(options, setting) + flags,
+      FrontEnd{flags_for_both_sides(options, setting) + flags + setting.target.host_flags,
                source + Arguments{"-o", file("host.ll")}},
-      Rewrite{file("host.ll"), file("host-checked.ll"),
-              [](std::string_view module, const auto&) { return translate_host_code(module); }},
-      back_end({"-c", level}, file("host-checked.ll"), file("host.o")),
+      Rewrite{file("host.ll"), file("host-checked.ll"), translate},
+      back_end(setting.target, {"-c", level}, file("host-checked.ll"), file("host.o")),
   };
 }
 
@@ -104,10 +111,11 @@ std::vector<Stage> device_stages(const Options& options, const Setting& setting,
       FrontEnd{flags_for_both_sides(options, setting) + device_flags(options),
                source + Arguments{"-o", file("gpu.ll")}},
       Rewrite{file("gpu.ll"), file("checked.ll"), translate},
-      back_end(words("-O1 -S -emit-llvm") + setting.cpu_flags, file("checked.ll"),
+      back_end(setting.target, words("-O1 -S -emit-llvm") + setting.cpu_flags, file("checked.ll"),
                file("optimised.ll")),
       Rewrite{file("optimised.ll"), file("finished.ll"), finish},
-      back_end(words("-O1 -c") + setting.cpu_flags, file("finished.ll"), file("device.o")),
+      back_end(setting.target, words("-O1 -c") + setting.cpu_flags, file("finished.ll"),
+               file("device.o")),
   };
 }
 
@@ -129,21 +137,17 @@ std::string library_folders(const Setting& setting, const Sources& sources,
 
 Plan plan_build(const Options& options, const Setting& setting, const Sources& sources) {
   Plan plan;
+  plan.warnings = sources.warnings;
   const Arguments source = source_arguments(options, setting, sources, plan.files);
-  plan.host = host_stages(options, setting, source);
+  plan.host = host_stages(options, setting, sources, source);
   plan.device = device_stages(options, setting, sources, source);
   plan.device_with_wide_long_double = plan.device;
   Arguments& flags = std::get<FrontEnd>(plan.device_with_wide_long_double.front()).flags;
-  constexpr bool is_x87 = std::numeric_limits<long double>::digits == 64;
-  flags = flags + Arguments{"-Xclang", is_x87 ? "-mlong-double-80" : "-mlong-double-128"};
-  // The runtime checks for unreported errors at exit even if the program calls nothing in it.
-  plan.link = Arguments{setting.scratch + "/host.o",
-                        setting.scratch + "/device.o",
-                        "-o",
-                        options.output,
-                        "-pthread",
-                        "-Wl,-u,wbsim_start"} +
-              options.link_flags + setting.libraries;
+  flags = flags +
+          Arguments{"-Xclang", "-mlong-double-" + std::to_string(setting.target.long_double_bits)};
+  plan.link =
+      Arguments{setting.scratch + "/host.o", setting.scratch + "/device.o", "-o", options.output} +
+      setting.target.link_flags + options.link_flags + setting.libraries + setting.target.libraries;
   return plan;
 }
 

@@ -40,6 +40,7 @@ struct Plan {
   /// Takes the place of `device` if that throws LongDoubleIsShared.
   std::vector<Stage> device_with_wide_long_double;
   Arguments link;
+  std::string warnings;  ///< Ours, to follow clang's.
 };
 
 Plan plan_build(const Options& options, const Setting& setting, const Sources& sources);

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-namespace wbsim {
+#include "simulator/compiler/target.hpp"
 
-using Arguments = std::vector<std::string>;
+namespace wbsim {
 
 /// Where things are, and what the target needs.
 struct Setting {
@@ -18,6 +18,7 @@ struct Setting {
   std::string scratch;         ///< A folder for this build's files.
   Arguments cpu_flags{};       ///< For the code that kernels become.
   Arguments libraries{};       ///< The runtime, and what that needs.
+  Target target{};
 };
 
 /// The two tasks of `run_both` may call any other method at the same time.
@@ -34,6 +35,8 @@ class Toolchain {
   virtual Outcome run_clang(const Arguments& arguments) = 0;
   /// Returns, or throws what either task threw, once both have ended.
   virtual void run_both(const std::function<void()>& one, const std::function<void()>& other) = 0;
+  /// The arguments are the target's: for clang as a driver, or for wasm-ld itself.
+  virtual Outcome run_linker(const Arguments& arguments) { return run_clang(arguments); }
 
   virtual bool is_file(const std::string& path) const = 0;
   /// Absolute, and without links or `..`.

@@ -11,6 +11,9 @@
 
 // The standard headers import these overloads into namespace std, so they must come first.
 #include "simulator/device/c_library.h"
+#ifdef __EMSCRIPTEN__
+#include "simulator/device/libcxx_maths.h"
+#endif
 
 #include <assert.h>
 #include <ctype.h>

@@ -4,7 +4,7 @@ set_target_properties(workbook_simulator_runtime PROPERTIES UNITY_BUILD ON UNITY
 target_include_directories(workbook_simulator_runtime PUBLIC .. ../.. ../include)
 # Every memory access of a kernel comes here, so it is optimised in every build type. It has no line
 # tables, which is how a finding tells the program's stack frames from the runtime's.
-target_compile_options(workbook_simulator_runtime PRIVATE -O2 -g0 -fPIE)
+target_compile_options(workbook_simulator_runtime PRIVATE -O2 -g0)
 
 # workbook_add_runtime_part(<name> <folder>...): the folders' files, compiled as one.
 function(workbook_add_runtime_part name)
@@ -14,9 +14,18 @@ function(workbook_add_runtime_part name)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
 endfunction()
 workbook_add_runtime_part(messages ../../messages)
-workbook_add_runtime_part(device platform/linux memory execution)
+workbook_add_runtime_part(device memory execution)
 workbook_add_runtime_part(listeners checks profile)
 workbook_add_runtime_part(api api)
+
+if(EMSCRIPTEN)
+  # A member of its own, since programs without the simulator also start from it.
+  workbook_add_runtime_part(platform platform platform/web)
+  target_compile_options(workbook_simulator_runtime PRIVATE -fwasm-exceptions)
+  return()
+endif()
+workbook_add_runtime_part(device platform platform/linux)
+target_compile_options(workbook_simulator_runtime PRIVATE -fPIE)
 
 # backtrace.h lies among gcc's private headers, which clang-tidy must not be given.
 configure_file("${WORKBOOK_BACKTRACE_INCLUDE_DIR}/backtrace.h" backtrace/backtrace.h COPYONLY)

@@ -18,7 +18,8 @@ constexpr auto sites = [] {
   return table;
 }();
 
-constexpr Variable tile_variable{"tile", "tile", nullptr, slot_address(1), 256, Space::shared};
+constexpr Variable tile_variable{"tile", "tile",       nullptr, arena.slot_address(1),
+                                 256,    Space::shared};
 
 /// What the compiler's coroutine would keep.
 struct StepFrame {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "simulator/compiler/ir/funclets.hpp"
 #include "simulator/compiler/ir/parser.hpp"
 #include "simulator/compiler/ir/writer.hpp"
 
@@ -17,13 +18,25 @@ std::optional<std::string_view> take_result(Cursor& cursor) {
   return name;
 }
 
+constexpr std::string_view funclet_bundle = " [ \"funclet\"(token %";
+
+NodeId location_in(std::string_view line, Names& names) {
+  constexpr std::string_view mark = "!dbg ";
+  const std::size_t at = line.find(mark);
+  return at == line.npos ? no_node : Parser(line.substr(at + mark.size()), names).node();
+}
+
 Instruction read_or_carry(std::string_view line, Names& names) {
   Cursor cursor(line);
   const std::optional<std::string_view> result = take_result(cursor);
-  for (const char* read : {"alloca", "load", "store", "getelementptr", "call", "invoke", "tail"}) {
+  for (const char* read :
+       {"alloca", "load", "store", "getelementptr", "call", "invoke", "tail", "ret"}) {
     if (cursor.peek_word() != read) continue;
     try {
-      return Parser(line, names).instruction();
+      const std::size_t bundle = line.find(funclet_bundle);
+      Instruction instruction = Parser(line.substr(0, bundle), names).instruction();
+      if (bundle != line.npos) instruction.location = location_in(line, names);
+      return instruction;
     } catch (const Unreadable&) {
       break;  // Carrying it is safe: the passes then take it to use everything that it mentions.
     }
@@ -51,7 +64,7 @@ CarriedModule::CarriedModule(std::string_view text) : text_(text) {
     for (Cursor cursor(line); cursor.seek('@'); is_first = false) {
       const std::string_view spelling = cursor.spelt_name();
       std::string name = Cursor(spelling).name();
-      if (defines && is_first) defined_.insert(name);
+      if (defines && is_first) defined_.insert(body_names_.emplace_back(name));
       mentions_[std::move(name)].push_back({spelling, body});
     }
     if (defines) {
@@ -70,12 +83,13 @@ std::vector<CarriedBody> CarriedModule::bodies_mentioning(
   }
   chosen.erase(outside);
   std::vector<CarriedBody> bodies;
-  for (const std::size_t body : chosen) bodies.push_back(read_body(bodies_[body]));
+  for (const std::size_t index : chosen) bodies.push_back(body(index));
   return bodies;
 }
 
-CarriedBody CarriedModule::read_body(std::string_view lines) const {
-  CarriedBody body;
+CarriedBody CarriedModule::body(std::size_t index) const {
+  std::string_view lines = bodies_[index];
+  CarriedBody body{body_names_[index], {}, {}, funclets_by_block(lines)};
   Names names;
   while (!lines.empty()) {
     const std::string_view line = take_line(lines);
@@ -84,10 +98,7 @@ CarriedBody CarriedModule::read_body(std::string_view lines) const {
     body.instructions.back().position = offset_of(line);
     // An invoke ends on its next line, and has its location there.
     if (Cursor targets(lines); targets.take("to")) {
-      const std::string_view ending = take_line(lines);
-      if (const std::size_t at = ending.find("!dbg "); at != std::string_view::npos) {
-        body.instructions.back().location = Parser(ending.substr(at + 5), names).node();
-      }
+      body.instructions.back().location = location_in(take_line(lines), names);
     }
   }
   body.spellings.resize(names.locals.size());
@@ -95,15 +106,67 @@ CarriedBody CarriedModule::read_body(std::string_view lines) const {
   return body;
 }
 
+messages::SourceLine CarriedModule::locate(const Instruction& instruction) {
+  if (!metadata_) {
+    metadata_.emplace();
+    for (std::string_view rest = text_; !rest.empty();) {
+      const std::string_view line = take_line(rest);
+      if (line.size() < 2 || line[0] != '!' || line[1] < '0' || line[1] > '9') continue;
+      Cursor cursor(line.substr(1));
+      const auto node = static_cast<NodeId>(cursor.number());
+      cursor.expect('=');
+      metadata_->nodes.emplace_hint(metadata_->nodes.end(), node, cursor.rest());
+    }
+  }
+  return ir::locate(*metadata_, instruction.location);
+}
+
 void CarriedModule::call_before(const CarriedBody& body, const Instruction& next,
                                 std::string callee, std::vector<Value> arguments) {
   arguments.push_back(global(std::move(callee)));
-  const Instruction call{
-      .opcode = Opcode::call, .operands = std::move(arguments), .location = next.location};
-  patches_.emplace(next.position, Patch{0, "  " + to_string(call, body.spellings) + '\n'});
+  insert_call(body, next, {.opcode = Opcode::call, .operands = std::move(arguments)});
+}
+
+Value CarriedModule::ask_before(CarriedBody& body, const Instruction& next, const Type& result,
+                                std::string callee, std::vector<Value> arguments) {
+  arguments.push_back(global(std::move(callee)));
+  const auto id = static_cast<LocalId>(body.spellings.size()) + body.added_locals++;
+  insert_call(body, next,
+              {.opcode = Opcode::call, .type = result, .operands = std::move(arguments), .id = id});
+  return local(result, id);
+}
+
+void CarriedModule::insert_call(const CarriedBody& body, const Instruction& next,
+                                const Instruction& call) {
+  std::string line = "  " + to_string(call, body.spellings);
+  if (!body.funclets.empty()) {
+    const auto block = std::prev(body.funclets.upper_bound(text_.data() + next.position));
+    if (!block->second.empty()) line.append(funclet_bundle).append(block->second).append(") ]");
+  }
+  if (next.location != no_node) line += ", !dbg !" + std::to_string(next.location);
+  patches_.emplace(next.position, Patch{0, line + '\n'});
   Function declaration = declaration_for(call);
   declaration.attributes = {never_throws};
   declarations_.insert(to_string(declaration));
+}
+
+void CarriedModule::rewrite(const CarriedBody& body, const Instruction& changed) {
+  std::string_view rest = text_.substr(changed.position);
+  patches_.emplace(changed.position,
+                   Patch{take_line(rest).size(), "  " + to_string(changed, body.spellings)});
+}
+
+Value CarriedModule::string(const std::string& text) {
+  const auto [known, is_new] =
+      strings_.try_emplace(text, "wbsim.text." + std::to_string(strings_.size()));
+  if (is_new) {
+    const Value contents = bytes(text + '\0');
+    Module module;
+    module.globals.push_back({{known->second, Linkage::private_}, contents.type, contents});
+    module.globals.back().is_constant = true;
+    declarations_.insert(to_string(module));
+  }
+  return global(known->second);
 }
 
 void CarriedModule::rename(const std::string& from, const std::string& to) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -16,10 +17,13 @@
 namespace wbsim::ir {
 
 /// One function's instructions, in order and without their blocks. Allocas, loads, stores,
-/// getelementptrs and calls are read, and all others are `Opcode::carried`.
+/// getelementptrs, calls and returns are read, and all others are `Opcode::carried`.
 struct CarriedBody {
+  std::string name;
   std::vector<Instruction> instructions;
-  std::vector<std::string_view> spellings;  ///< Of its locals.
+  std::vector<std::string_view> spellings;           ///< Of its locals.
+  std::map<const char*, std::string_view> funclets;  ///< See funclets.hpp.
+  LocalId added_locals = 0;
 };
 
 /// Refers into the text, which must outlive it.
@@ -33,9 +37,23 @@ class CarriedModule {
   std::vector<CarriedBody> bodies_mentioning(
       const std::function<bool(const std::string&)>& wanted) const;
 
+  std::size_t body_count() const { return bodies_.size(); }
+  CarriedBody body(std::size_t index) const;
+
+  /// Line 0 if it has none.
+  messages::SourceLine locate(const Instruction& instruction);
+
   /// Calls a function that returns nothing just before `next`, and at the same line of the source.
   void call_before(const CarriedBody& body, const Instruction& next, std::string callee,
                    std::vector<Value> arguments);
+  /// The same for a function that has a result.
+  Value ask_before(CarriedBody& body, const Instruction& next, const Type& result,
+                   std::string callee, std::vector<Value> arguments);
+  /// Puts a changed copy of an instruction in its place. It must be no invoke, and name nothing
+  /// that is renamed.
+  void rewrite(const CarriedBody& body, const Instruction& changed);
+  /// The address of a constant that holds the text and a zero.
+  Value string(const std::string& text);
   /// The new name must be plain letters, digits and underscores.
   void rename(const std::string& from, const std::string& to);
 
@@ -52,11 +70,14 @@ class CarriedModule {
   };
   static constexpr std::size_t outside = ~std::size_t{0};
 
-  CarriedBody read_body(std::string_view lines) const;
+  void insert_call(const CarriedBody& body, const Instruction& next, const Instruction& call);
   std::size_t offset_of(std::string_view part) const { return part.data() - text_.data(); }
 
   std::string_view text_;
   std::vector<std::string_view> bodies_;
+  std::vector<std::string> body_names_;
+  std::optional<Metadata> metadata_;            ///< Indexed when it is first asked for.
+  std::map<std::string, std::string> strings_;  ///< The constant that holds each text.
   std::set<std::string> defined_;
   std::unordered_map<std::string, std::vector<Mention>> mentions_;
   std::multimap<std::size_t, Patch> patches_;  ///< By offset.

@@ -10,6 +10,7 @@
 #include "simulator/compiler/passes/arithmetic.hpp"
 #include "simulator/compiler/passes/branches.hpp"
 #include "simulator/compiler/passes/calls.hpp"
+#include "simulator/compiler/passes/far_steps.hpp"
 #include "simulator/compiler/passes/floating_point.hpp"
 #include "simulator/compiler/passes/hooks.hpp"
 #include "simulator/compiler/passes/layout.hpp"
@@ -49,9 +50,11 @@ Tables instrument(ir::Module& module, const DeviceOptions& options) {
 std::string translate_device_code(std::string_view gpu_module, const DeviceOptions& options) {
   ir::Module module = ir::read_module(gpu_module);
   const Tables tables = instrument(module, options);
+  const bool has_narrow_pointers = module.layout.address_type() != ir::i64;
+  if (has_narrow_pointers) widen_steps(module);
   freeze_layout(module);
   forget_target(module);
-  hooks::define(module);
+  hooks::define(module, has_narrow_pointers);
   write_tables(module, tables);
   ir::declare_what_is_used(module);
   return ir::to_string(module);

@@ -1,5 +1,6 @@
 #include "simulator/compiler/passes/hooks.hpp"
 
+#include "simulator/abi.hpp"
 #include "simulator/compiler/ir/edits.hpp"
 
 namespace wbsim::hooks {
@@ -13,6 +14,7 @@ using ir::Opcode;
 using ir::Predicate;
 using ir::Value;
 
+constexpr const char* inline_step = "wbsim.step";
 constexpr const char* inline_loop = "wbsim.loop";
 constexpr const char* inline_branch = "wbsim.branch";
 
@@ -56,7 +58,25 @@ void write_branch_hook(Builder& code, const std::vector<Value>& parameters) {
   call_if_and_return(code, is_counting(code), "wbsim_branch", parameters);
 }
 
+void write_step_hook(Builder& code, const std::vector<Value>& parameters) {
+  const Value &pointer = parameters[0], &bytes = parameters[1];
+  const Value from_furthest_back =
+      code.binary(Opcode::add, bytes, ir::integer(i64, longest_near_step));
+  const ir::LocalId near = code.new_label(), far = code.new_label();
+  code.branch(
+      code.compare(Predicate::ult, from_furthest_back, ir::integer(i64, 2 * longest_near_step)),
+      near, far);
+  code.start(near);
+  code.return_value(code.element(ir::i8, pointer, code.resize(bytes, i32)));
+  code.start(far);
+  code.return_value(code.call(ir::ptr, "wbsim_far_step", parameters));
+}
+
 }  // namespace
+
+Value step(Builder& code, const Value& pointer, const Value& bytes) {
+  return code.call(ir::ptr, inline_step, {pointer, bytes});
+}
 
 Value load(Builder& code, const Access& access) {
   return code.call(ir::ptr, "wbsim_load",
@@ -117,7 +137,11 @@ bool belongs_to_runtime(std::string_view name) {
   return name.starts_with("wbsim_");
 }
 
-void define(ir::Module& module) {
+void define(ir::Module& module, bool has_narrow_pointers) {
+  if (has_narrow_pointers) {
+    ir::define(module, inline_step, ir::ptr, {ir::ptr, i64}, write_step_hook)
+        .attributes.push_back(ir::always_inline);
+  }
   ir::define(module, inline_loop, no_type, {i32}, write_loop_hook)
       .attributes.push_back(ir::always_inline);
   ir::define(module, inline_branch, no_type, {i32, i64}, write_branch_hook)

@@ -24,6 +24,9 @@ void fill(ir::Builder& code, const Access& access, const ir::Value& byte);
 /// Gives the address if it lies within the local variable at `base`, and a harmless one if not.
 ir::Value check_local(ir::Builder& code, const Access& access, std::uint64_t size, bool is_store);
 
+/// `pointer` plus a 64-bit number of bytes, where pointers have 32 bits.
+ir::Value step(ir::Builder& code, const ir::Value& pointer, const ir::Value& bytes);
+
 /// At the end of each round.
 void loop(ir::Builder& code, const ir::Value& site);
 /// `way` is the condition, or what a switch tests.
@@ -45,8 +48,8 @@ ir::Value current_frame();
 /// Whether the runtime defines this symbol, as it does `threadIdx`.
 bool belongs_to_runtime(std::string_view name);
 
-/// Loops and branches are far commoner than accesses, so their hooks are defined in the module, to
-/// be inlined, and seldom reach the runtime. Also sends `printf` there.
-void define(ir::Module& module);
+/// Steps, loops and branches are commoner than accesses, so their hooks are defined in the module,
+/// to be inlined, and seldom reach the runtime. Also sends `printf` there.
+void define(ir::Module& module, bool has_narrow_pointers = false);
 
 }  // namespace wbsim::hooks

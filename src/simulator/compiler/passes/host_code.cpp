@@ -76,6 +76,7 @@ void mark_ignored_results(ir::CarriedModule& module) {
 void mark_device_variables(ir::CarriedModule& module) {
   const std::set<std::string> stand_ins = stand_ins_of(module);
   const auto is_stand_in = [&](const std::string& symbol) { return stand_ins.contains(symbol); };
+  std::int64_t uses = 0;
   for (const ir::CarriedBody& body : module.bodies_mentioning(is_stand_in)) {
     std::map<LocalId, const Instruction*> steps;
     for (const Instruction& instruction : body.instructions) {
@@ -85,7 +86,8 @@ void mark_device_variables(ir::CarriedModule& module) {
       if (!accesses || instruction.is_atomic() || instruction.location == ir::no_node) continue;
       const Value& base = base_of(instruction.pointer(), steps);
       if (base.is(Value::Kind::global) && is_stand_in(base.text)) {
-        module.call_before(body, instruction, "wbsim_host_uses", {base, instruction.pointer()});
+        module.call_before(body, instruction, "wbsim_host_uses",
+                           {base, instruction.pointer(), ir::integer(ir::i32, uses++)});
       }
     }
   }
@@ -113,6 +115,8 @@ void mark_clock_readings(ir::CarriedModule& module) {
                                                "times",
                                                "timespec_get",
                                                "_ZN2cv12getTickCountEv",
+                                               "_ZNSt3__26chrono12steady_clock3nowEv",
+                                               "_ZNSt3__26chrono12system_clock3nowEv",
                                                "_ZNSt6chrono3_V212steady_clock3nowEv",
                                                "_ZNSt6chrono3_V212system_clock3nowEv"};
   const auto is_clock = [&](const std::string& symbol) {

@@ -22,8 +22,12 @@ bool is_in_standard_library(const FunctionFacts& facts) {
 /// allows only these headers' functions unless it is told otherwise.
 bool is_host_constexpr(const FunctionFacts& facts) {
   for (const char* header : {"/cmath", "/std_abs.h", "/cstdlib", "/move.h", "/initializer_list",
-                             "/new", "/type_traits", "/compare"}) {
+                             "/new", "/type_traits", "/compare", "/forward.h"}) {
     if (facts.place.file.ends_with(header)) return false;
+  }
+  // libc++ has a folder where libstdc++ has a header.
+  for (const char* folder : {"/__math/", "/__type_traits/", "/__compare/"}) {
+    if (facts.place.file.find(folder) != std::string::npos) return false;
   }
   return is_in_standard_library(facts);
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "simulator/compiler/ir/error.hpp"
+
 namespace wbsim {
 namespace {
 
@@ -94,17 +96,20 @@ Tables plan_tables(const ModuleFacts& all) {
   const ir::Module& module = all.module();
   Tables tables;
   tables.library_folders = all.library_folders();
-  // Slot 0 is the dynamic shared memory, at which every `extern __shared__` array starts.
-  std::uint64_t slot = 1;
+  const Arena arena = arena_for(module.layout.size_of(ir::ptr));
+  // The first slot is the dynamic shared memory, at which every `extern __shared__` array starts.
+  std::uint64_t slot = arena.first_slot + 1;
   for (const ir::Global& variable : module.globals) {
     const Space space = space_of(variable);
     if (space == Space::dynamic_shared) {
-      tables.variables.push_back({variable.name, "", slot_address(0), 0, space});
+      tables.variables.push_back(
+          {variable.name, "", arena.slot_address(arena.first_slot), 0, space});
     } else if (variable.initial_value) {
       const std::uint64_t bytes = module.layout.size_of(variable.type);
       tables.variables.push_back(
-          {variable.name, name_of(module, variable), slot_address(slot), bytes, space});
-      slot += slots_for(bytes);
+          {variable.name, name_of(module, variable), arena.slot_address(slot), bytes, space});
+      slot += arena.slots_for(bytes);
+      if (slot >= arena.slot_count()) throw CompileError(phrase::too_much_device_data);
     }
   }
   for (const FunctionFacts& kernel : all.functions()) {

@@ -53,7 +53,7 @@ cudaError_t queued(std::string_view name, cudaStream_t stream, Body body) {
 template <class T, class Value>
 Status answer(T* result, const Value& value) {
   if (result == nullptr) return {cudaErrorInvalidValue, phrase::result_is_null};
-  *result = value;
+  *static_cast<T*>(platform::reach(result, sizeof(T))) = value;
   return {};
 }
 

@@ -24,9 +24,10 @@ struct Side {
     return where.region == nullptr &&
            !simulator().checks.host_heap.permits_copy(pointer, span(box), role);
   }
-  std::byte* data() const {
-    return where.region ? where.region->data + where.offset
-                        : static_cast<std::byte*>(const_cast<void*>(pointer));
+  void* data(std::size_t offset, std::size_t bytes) const {
+    const std::byte* start =
+        where.region ? where.region->data + where.offset : static_cast<const std::byte*>(pointer);
+    return platform::reach(start + offset, bytes);
   }
   void check_for_race(std::size_t offset, std::size_t bytes, bool is_store) const {
     if (where.region == nullptr) return;
@@ -72,7 +73,7 @@ Status fill(const Side& to, int value, const cudaExtent& box) {
   }
   for (std::size_t row = 0; row < box.height * box.depth; ++row) {
     to.check_for_race(to.offset_of_row(row, box), box.width, true);
-    std::memset(to.data() + to.offset_of_row(row, box), value, box.width);
+    std::memset(to.data(to.offset_of_row(row, box), box.width), value, box.width);
     to.where.region->mark_initialized(to.where.offset + to.offset_of_row(row, box), box.width);
   }
   simulator().device.clock.add(box.width * box.height * box.depth);
@@ -97,7 +98,7 @@ Status copy(const Side& to, const Side& from, const cudaExtent& box, cudaMemcpyK
     const std::size_t target = to.offset_of_row(row, box), source = from.offset_of_row(row, box);
     to.check_for_race(target, box.width, true);
     from.check_for_race(source, box.width, false);
-    std::memmove(to.data() + target, from.data() + source, box.width);
+    std::memmove(to.data(target, box.width), from.data(source, box.width), box.width);
     if (to.initialized() == nullptr) continue;
     if (from.initialized() != nullptr) {
       std::memmove(to.initialized() + target, from.initialized() + source, box.width);

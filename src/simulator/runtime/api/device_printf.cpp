@@ -51,6 +51,10 @@ std::string convert(std::string specifier, PackedArguments& arguments, ReadStrin
   if (specifier.find_first_of("lzjt") == std::string::npos) {
     return format_one(specifier, arguments.next<int>());
   }
+  // size_t and ptrdiff_t are as wide as long, which has 32 bits in a web page.
+  if (specifier.find("ll") == std::string::npos && specifier.find('j') == std::string::npos) {
+    return format_one(specifier, arguments.next<long>());
+  }
   return format_one(specifier, arguments.next<long long>());
 }
 

@@ -23,12 +23,13 @@ void* forget(void* block) {
 
 extern "C" {
 
-void wbsim_host_uses(const void* variable, const void* address) {
+/// `use` tells the places in the program apart.
+void wbsim_host_uses(const void* variable, const void* address, std::uint32_t use) {
   Region* region = simulator().registry.find_symbol(variable);
   if (region == nullptr || ApiCall::in_progress()) return;
   // Finding a line is slow, so each place in the program is examined once per launch.
-  thread_local auto& examined = *new std::set<std::pair<const void*, std::uint32_t>>;
-  if (!examined.emplace(__builtin_return_address(0), region->generation).second) return;
+  thread_local auto& examined = *new std::set<std::pair<std::uint32_t, std::uint32_t>>;
+  if (!examined.emplace(use, region->generation).second) return;
 
   const ApiCall call;
   simulator().checks.faults.on_host_variable(*region, address_of(address) - address_of(variable));

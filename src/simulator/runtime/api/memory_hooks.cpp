@@ -9,6 +9,10 @@
 namespace wbsim {
 namespace {
 
+std::uint64_t full_address(const void* pointer) {
+  return simulator().far_pointers.full_address(pointer);
+}
+
 void announce(const MemoryAccess& access) {
   Simulator& all = simulator();
   wbsim_slice -= steps_per_access;
@@ -54,8 +58,8 @@ template <Use use, std::uint64_t bytes>
                                    SiteId id) {
   if (bytes == 0) return address;
   Thread& thread = *running_thread;
-  const Attempt attempt{thread, address_of(address), bytes, false, user_site(id, wbsim_frame)};
-  const auto [region, data] = simulator().checks.bounds.resolve(address_of(base), attempt);
+  const Attempt attempt{thread, full_address(address), bytes, false, user_site(id, wbsim_frame)};
+  const auto [region, data] = simulator().checks.bounds.resolve(full_address(base), attempt);
   if (region == nullptr) return data != nullptr ? data : simulator().sink(bytes);
 
   const Site& site = site_at(id);
@@ -78,8 +82,8 @@ template <class IsSame>
                                          SiteId id, IsSame is_same) {
   if (bytes == 0) return nullptr;
   Thread& thread = *running_thread;
-  const Attempt attempt{thread, address_of(address), bytes, true, user_site(id, wbsim_frame)};
-  const auto [region, data] = simulator().checks.bounds.resolve(address_of(base), attempt);
+  const Attempt attempt{thread, full_address(address), bytes, true, user_site(id, wbsim_frame)};
+  const auto [region, data] = simulator().checks.bounds.resolve(full_address(base), attempt);
   if (region == nullptr) return data;
 
   const Site& site = site_at(id);
@@ -122,7 +126,7 @@ template <std::uint64_t bytes>
 std::optional<MemoryAccess> begin_atomic(const void* address, std::uint64_t bytes, Use use) {
   Thread& thread = *running_thread;
   BoundsCheck& bounds = simulator().checks.bounds;
-  const Attempt attempt{thread, address_of(address), bytes, true, calling_site(wbsim_frame)};
+  const Attempt attempt{thread, full_address(address), bytes, true, calling_site(wbsim_frame)};
   const auto [region, data] = bounds.resolve(attempt.address, attempt);
   if (region == nullptr) {
     if (data != nullptr) bounds.report_refusal(attempt, {});  // Local memory has no atomics.
@@ -178,9 +182,13 @@ void wbsim_fill(const void* base, void* address, int value, std::uint64_t bytes,
   }
 }
 
+void* wbsim_far_step(const void* pointer, std::int64_t bytes) {
+  return simulator().far_pointers.step(pointer, bytes);
+}
+
 void* wbsim_local(const void* variable, std::uint64_t size, void* address, std::uint64_t bytes,
                   int is_store, SiteId id) {
-  const std::uint64_t offset = address_of(address) - address_of(variable);
+  const std::uint64_t offset = full_address(address) - address_of(variable);
   if (bytes == 0 || (offset <= size && bytes <= size - offset)) return address;
   simulator().checks.bounds.report_local_overrun(
       {*running_thread, address_of(address), bytes, is_store != 0, user_site(id, wbsim_frame)},

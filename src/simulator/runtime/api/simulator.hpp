@@ -12,6 +12,7 @@
 #include "runtime/api/handles.hpp"
 #include "runtime/api/registry.hpp"
 #include "runtime/checks/checks.hpp"
+#include "runtime/memory/far_pointers.hpp"
 #include "runtime/profile/profiler.hpp"
 #include "runtime/profile/trace.hpp"
 
@@ -26,6 +27,7 @@ struct Simulator {
   Reporter reporter;
   Device device;
   Checks checks{{device, reporter}};
+  FarPointers far_pointers;
   Profiler profiler;
   Tracer tracer;
   Tally tally_at_begin;  ///< Of the program's own profile.

@@ -21,8 +21,10 @@ Finding invalid_pointer(const Attempt& attempt, const Region* region) {
     const messages::Argument pointer{
         "pointer",
         name.empty() ? phrase::some_pointer : Message(phrase::named_pointer, {{"name", name}})};
-    // Null plus an index of 32 bits is still below anything that was ever allocated.
-    return attempt.address < (std::uint64_t{1} << 32)
+    // Null plus a likely index is still below anything that was ever allocated.
+    constexpr std::uint64_t null_bytes =
+        has_wide_pointers ? std::uint64_t{1} << 32 : web_null_bytes;
+    return attempt.address < null_bytes
                ? finding({phrase::through_null, {who, does, pointer}}, phrase::check_allocation)
                : finding({phrase::through_host_pointer, {who, does, pointer}},
                          phrase::use_device_memory);

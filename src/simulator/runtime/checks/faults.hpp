@@ -1,5 +1,5 @@
-// Host code is not instrumented, so it runs at full speed. Its use of a device pointer is caught by
-// the fault that this causes, just as with a GPU, but here with a line and an explanation.
+// Host code's use of a device pointer is caught by the fault that this causes, just as with a GPU,
+// but here with a line and an explanation. In a web page, platform/web imitates the fault.
 #pragma once
 
 #include <cstdint>

@@ -12,7 +12,9 @@ std::size_t CallStack::make_room(std::size_t bytes) {
   const std::size_t lines = bytes / sizeof(Line) + 2;
   if (next_->lines.size() < lines) next_->lines.resize(lines);
   next_->bytes = bytes;
-  return next_->bytes_so_far = bytes + (depth == 0 ? 0 : next_[-1].bytes_so_far);
+  // A WebAssembly call also takes room on a stack of the browser's, which cannot be measured.
+  constexpr std::size_t unseen_bytes = has_wide_pointers ? 0 : 256;
+  return next_->bytes_so_far = bytes + unseen_bytes + (depth == 0 ? 0 : next_[-1].bytes_so_far);
 }
 
 bool CallStack::contains(std::uint64_t address) const {

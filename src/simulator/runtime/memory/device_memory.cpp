@@ -21,10 +21,10 @@ DeviceMemory::DeviceMemory(std::span<const Variable> variables) : variables_(var
       region.shared_index = shared_variables_.size();
       shared_variables_.push_back(&region);
     }
-    first_free_slot_ = (address - arena_begin) / slot_bytes + slots_for(bytes);
+    first_free_slot_ = arena.slot_of(address) + arena.slots_for(bytes);
     return &region;
   };
-  add_variable(slot_address(0), 0, Space::dynamic_shared);
+  add_variable(arena.slot_address(arena.first_slot), 0, Space::dynamic_shared);
   for (const Variable& variable : variables) {
     Region* region = add_variable(variable.address, variable.bytes, variable.space);
     region->name = variable.name;
@@ -59,7 +59,9 @@ std::vector<Region> DeviceMemory::copy_shared_variables() const {
 
 Region* DeviceMemory::allocate(std::uint64_t bytes, Space space, Owner owner) {
   if (bytes > device_memory_bytes - allocated_[owner]) return nullptr;
-  const std::uint64_t address = find_free_address(bytes);
+  const bool must_borrow =
+      arena.first_slot != 0 && (space == Space::managed || space == Space::pinned);
+  const std::uint64_t address = must_borrow ? borrow_host_address(bytes) : find_free_address(bytes);
   if (address == 0) return nullptr;
 
   Region& region = add_region(address, bytes, space);
@@ -80,6 +82,7 @@ Region* DeviceMemory::allocate(std::uint64_t bytes, Space space, Owner owner) {
 
 void DeviceMemory::release(Region& region) {
   if (region.host_can_access()) platform::unmap_pages(region.address, region.bytes);
+  if (arena.slot_of(region.address) < arena.first_slot) freed_in_host_memory_.push_back(&region);
   allocated_[region.owner] -= region.bytes;
   region.data = nullptr;
   region.generation = 0;
@@ -123,8 +126,7 @@ void DeviceMemory::share_variable(Region& variable, void* memory) {
 }
 
 std::span<Region*> DeviceMemory::slots_of(std::uint64_t address, std::uint64_t bytes) const {
-  return {&slots_[(address - arena_begin) / slot_bytes],
-          static_cast<std::size_t>(slots_for(bytes))};
+  return {&slots_[arena.slot_of(address)], static_cast<std::size_t>(arena.slots_for(bytes))};
 }
 
 Region& DeviceMemory::add_region(std::uint64_t address, std::uint64_t bytes, Space space) {
@@ -147,14 +149,34 @@ void DeviceMemory::remove_region(const Region& region) {
 
 /// Addresses are reused as late as possible. Returns 0 if none is left.
 std::uint64_t DeviceMemory::find_free_address(std::uint64_t bytes) {
-  const std::uint64_t needed = slots_for(bytes);
+  const std::uint64_t needed = arena.slots_for(bytes);
   const auto is_taken = [](const Region* region) { return region && region->data; };
   for (std::uint64_t tried = 0; tried < slot_count; ++tried, ++next_slot_) {
     if (next_slot_ + needed > slot_count) next_slot_ = first_free_slot_;
-    const std::uint64_t address = slot_address(next_slot_);
+    const std::uint64_t address = arena.slot_address(next_slot_);
     if (std::ranges::any_of(slots_of(address, bytes), is_taken)) continue;
     next_slot_ += needed;
     return address;
+  }
+  return 0;
+}
+
+/// Freed slots are kept from the host for a while, so that a stale pointer is recognised as one.
+std::uint64_t DeviceMemory::borrow_host_address(std::uint64_t bytes) {
+  if constexpr (arena.first_slot != 0) {
+    const auto room_for = [](std::uint64_t size) {
+      return arena.slots_for(size) * arena.slot_bytes;
+    };
+    std::uint64_t kept = 0;
+    for (const Region* freed : freed_in_host_memory_) kept += room_for(freed->bytes);
+    for (; kept > device_memory_bytes / 4; freed_in_host_memory_.pop_front()) {
+      const Region& oldest = *freed_in_host_memory_.front();
+      kept -= room_for(oldest.bytes);
+      platform::release_pages(oldest.address - arena.slot_bytes / 2, room_for(oldest.bytes));
+      remove_region(oldest);
+    }
+    const std::uint64_t start = platform::reserve_pages(room_for(bytes), arena.slot_bytes);
+    if (start != 0) return arena.slot_address(arena.slot_of(start));
   }
   return 0;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <span>
 #include <vector>
@@ -11,7 +12,8 @@
 
 namespace wbsim {
 
-constexpr std::uint64_t device_memory_bytes = std::uint64_t{4} << 30;
+/// In a web page, the checks' own records must fit into the same gigabyte.
+constexpr std::uint64_t device_memory_bytes = std::uint64_t{has_wide_pointers ? 4096 : 256} << 20;
 
 class DeviceMemory {
  public:
@@ -23,7 +25,7 @@ class DeviceMemory {
   /// The region, live or freed, that a device address belongs to or has strayed from. For a shared
   /// variable this is only its description: each block has a copy of its own.
   Region* region_near(std::uint64_t address) const {
-    const std::uint64_t slot = (address - arena_begin) / slot_bytes;
+    const std::uint64_t slot = arena.slot_of(address);
     return slot < slot_count ? slots_[slot] : nullptr;
   }
   /// Also finds the host memory that kernels may use.
@@ -47,12 +49,13 @@ class DeviceMemory {
   void share_variable(Region& variable, void* memory);
 
  private:
-  static constexpr std::uint64_t slot_count = (arena_end - arena_begin) / slot_bytes;
+  static constexpr std::uint64_t slot_count = arena.slot_count();
 
   std::span<Region*> slots_of(std::uint64_t address, std::uint64_t bytes) const;
   Region& add_region(std::uint64_t address, std::uint64_t bytes, Space space);
   void remove_region(const Region& region);
   std::uint64_t find_free_address(std::uint64_t bytes);
+  std::uint64_t borrow_host_address(std::uint64_t bytes);
 
   Zeroed<Region*> slots_ = make_zeroed<Region*>(slot_count);
   std::span<const Variable> variables_;
@@ -60,6 +63,7 @@ class DeviceMemory {
   std::map<std::uint64_t, Region*> host_memory_;  ///< By host address.
   std::vector<const Region*> shared_variables_;
   std::map<Owner, std::uint64_t> allocated_;
+  std::deque<const Region*> freed_in_host_memory_;  ///< Oldest first.
   std::uint64_t first_free_slot_ = 1;
   std::uint64_t next_slot_ = 1;
 };

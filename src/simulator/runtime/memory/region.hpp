@@ -18,6 +18,8 @@ namespace wbsim {
 
 using platform::HostStack;
 
+constexpr bool has_wide_pointers = sizeof(void*) == 8;
+constexpr Arena arena = arena_for(sizeof(void*));
 constexpr std::uint64_t max_shared_bytes = 64 * 1024;
 
 enum class Owner { program, host_call, kernel_call, registration };

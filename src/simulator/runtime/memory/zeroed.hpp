@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <new>
 
@@ -19,10 +20,12 @@ template <class T>
 using Zeroed = std::unique_ptr<T[], ZeroedDeleter>;
 
 template <class T>
-Zeroed<T> make_zeroed(std::size_t count) {
-  void* memory = platform::allocate_zeroed(count * sizeof(T));
+Zeroed<T> make_zeroed(std::uint64_t count) {
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(count, sizeof(T), &bytes)) throw std::bad_alloc();
+  void* memory = platform::allocate_zeroed(bytes);
   if (memory == nullptr) throw std::bad_alloc();
-  return Zeroed<T>(static_cast<T*>(memory), {count * sizeof(T)});
+  return Zeroed<T>(static_cast<T*>(memory), {bytes});
 }
 
 }  // namespace wbsim

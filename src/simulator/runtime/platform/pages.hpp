@@ -15,6 +15,11 @@ std::size_t page_bytes();
 void* allocate_zeroed(std::size_t bytes);
 void free_zeroed(void* memory, std::size_t bytes);
 
+// Only where the arena's own slots lie beyond the end of memory, and so cannot be mapped in earnest.
+/// Takes a range out of the host's memory, as yet unmapped. Its address, or 0 if there is none.
+std::uint64_t reserve_pages(std::size_t bytes, std::size_t alignment);
+void release_pages(std::uint64_t address, std::size_t bytes);
+
 /// Puts zeroed pages at a device address, so that host code can use it. False if there are none.
 bool map_pages(std::uint64_t address, std::size_t bytes);
 void unmap_pages(std::uint64_t address, std::size_t bytes);
@@ -24,6 +29,10 @@ bool guard_pages(std::uint64_t address, std::size_t bytes, bool guarded);
 
 /// For each mapped page, whether anything has read or written it. Nothing if the system won't say.
 std::optional<std::vector<bool>> touched_pages(std::uint64_t address, std::size_t bytes);
+
+/// Where the runtime can use the bytes that the program points to. Their pages fault, and count as
+/// touched, as if host code used them.
+void* reach(const void* pointer, std::size_t bytes);
 
 /// The room that the C library keeps for a block from malloc.
 std::size_t usable_bytes(void* block);

@@ -68,6 +68,11 @@ std::optional<std::vector<bool>> touched_pages(std::uint64_t address, std::size_
   return touched;
 }
 
+/// The processor sees to it.
+void* reach(const void* pointer, std::size_t) {
+  return const_cast<void*>(pointer);
+}
+
 std::size_t usable_bytes(void* block) {
   return malloc_usable_size(block);
 }

@@ -24,35 +24,9 @@ void on_segmentation_fault(int number, siginfo_t* info, void*) {
 
 }  // namespace
 
-std::string setting(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-void print(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stdout);
-}
-
-void print_error(std::string_view text) {
-  if (text.empty()) return;
-  std::fflush(stdout);
-  std::fwrite(text.data(), 1, text.size(), stderr);
-}
-
-void append_to_file(const std::string& path, std::string_view text) {
-  std::FILE* file = std::fopen(path.c_str(), "a");
-  if (file == nullptr) return std::perror(path.c_str());
-  std::fwrite(text.data(), 1, text.size(), file);
-  std::fclose(file);
-}
-
 void flush_output() {
   std::cout.flush();
   std::fflush(nullptr);
-}
-
-void exit_now(int code) {
-  std::_Exit(code);
 }
 
 void catch_faults(FaultHandlers handlers) {
