@@ -1,7 +1,8 @@
-# workbook_add_layer(<name> <dependency>...)
-# A library of the files in src/<name>. A layer may use only those that it names.
-function(workbook_add_layer name)
-  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
+# workbook_add_layer(<folder> <dependency>...)
+# A library of the files in src/<folder>. A layer may use only those that it names.
+function(workbook_add_layer folder)
+  cmake_path(GET folder FILENAME name)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
   add_library(workbook_${name} STATIC ${sources})
   target_link_libraries(workbook_${name} PUBLIC ${ARGN})
@@ -27,6 +28,9 @@ workbook_add_layer(runner workbook_judge)
 workbook_add_layer(study workbook_judge)
 workbook_add_layer(classroom workbook_judge workbook_record)
 workbook_add_layer(weave workbook_record)
+# The site's builder compiles this for a page. Here it is built only to be tested.
+workbook_add_layer(web/engine workbook_capture workbook_classroom workbook_study)
+set_target_properties(workbook_engine PROPERTIES EXCLUDE_FROM_ALL ON)
 workbook_add_layer(driver workbook_capture workbook_runner workbook_weave)
 workbook_add_layer(cli workbook_classroom workbook_driver workbook_study)
 

@@ -20,7 +20,7 @@ function(workbook_add_tests folder)
                        PROPERTIES LABELS ${folder} TIMEOUT 600)
 endfunction()
 
-workbook_add_tests(unit workbook_capture workbook_classroom workbook_study workbook_weave)
+workbook_add_tests(unit workbook_engine workbook_weave)
 target_include_directories(unit_tests PRIVATE ../src/lesson)
 if(WORKBOOK_HAVE_SIMULATOR)
   workbook_add_tests(pipeline workbook_classroom workbook_driver)

@@ -4,14 +4,13 @@
 #include <ctime>
 #include <map>
 
+#include "capture/events.hpp"
 #include "capture/stage.hpp"
 #include "record/anchors.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
 namespace {
-
-constexpr std::size_t output_limit = 8 * mebibyte;
 
 std::string today() {
   const std::time_t now = std::time(nullptr);
@@ -91,7 +90,7 @@ Command Attempt::program_in(const fs::path& folder) const {
   return {.arguments = {config.program(lesson.name)},
           .folder = folder,
           .time_limit = lesson.options.time_limit,
-          .output_limit = output_limit};
+          .output_limit = lesson_output_limit};
 }
 
 }  // namespace workbook

@@ -6,8 +6,15 @@
 #include <vector>
 
 #include "record/record.hpp"
+#include "support/files.hpp"
 
 namespace workbook {
+
+/// Gives a lesson the tag that its events begin with.
+constexpr const char* event_tag_variable = "WORKBOOK_EVENT_TAG";
+
+/// Of what a lesson prints, with its events.
+constexpr std::size_t lesson_output_limit = 8 * mebibyte;
 
 /// What a lesson printed, without its events.
 std::string printed_text(std::string_view out, const std::string& tag);

@@ -16,12 +16,10 @@ namespace {
 /// Of a failed run's output, only so much is worth a page.
 constexpr std::size_t kept_of_flood = 16 << 10;
 
-constexpr const char* tag_variable = "WORKBOOK_EVENT_TAG";
-
 /// The end of what a failed program printed, which often says why it failed.
 void report_printed(Attempt& attempt, const Command& command, const std::string& out) {
   constexpr std::size_t most_bytes = 2000;
-  const auto tag = command.environment.find(tag_variable);
+  const auto tag = command.environment.find(event_tag_variable);
   if (tag == command.environment.end()) return;  // Someone is watching it run.
   std::string printed = last_lines(printed_text(out, tag->second), 12);
   if (printed.size() > most_bytes) printed.replace(0, printed.size() - most_bytes, "...");
@@ -73,7 +71,7 @@ void execute(Attempt& attempt) {
   const ScratchFolder scratch;
   Command command = attempt.program_in(scratch.path());
   const std::string tag = "@" + hash_of(scratch.path().native()) + " ";
-  command.environment[tag_variable] = tag;
+  command.environment[event_tag_variable] = tag;
   // A crash loses what is still in stdout's buffer. On a GPU, writing each line would alter timings.
   if (attempt.config.backend == Backend::sim) {
     command.arguments.insert(command.arguments.begin(), {"stdbuf", "-oL"});

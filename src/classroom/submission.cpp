@@ -5,29 +5,10 @@
 
 #include "classroom/marks_folder.hpp"
 #include "exercise/exercise.hpp"
-#include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
 namespace {
-
-constexpr const char* pack_format = "cuda-workbook submission";
-constexpr int pack_version = 1;
-
-std::string read_pack_text(const fs::path& file) {
-  return normalise_data(read_file(file, 16 * mebibyte));
-}
-
-/// Discarded if it is no JSON. Throws for a shape that would exhaust the parser's stack or patience.
-Json parse_pack(const std::string& text, const std::string& shown) {
-  constexpr int most_values = 2000;
-  int values = 0;
-  const auto count = [&](int /*depth*/, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (++values > most_values) throw Error({shown}, "this is no submission");
-    return true;
-  };
-  return Json::parse(text, count, false);
-}
 
 /// Nearest first. A student may hand in all of my-work/, or their whole copy of the course.
 std::vector<fs::path> files_handed_in(const fs::path& top) {
@@ -56,25 +37,10 @@ class SubmissionReader {
       : exercises_(exercises), submission_(submission) {}
 
   /// Answers that are there already stay.
-  void add_pack(const std::string& text, const std::string& shown) {
-    const Json pack = parse_pack(text, shown);
-    if (!pack.is_object() || pack.value("format", Json()) != pack_format) {
-      throw Error({shown},
-                  "`exercise pack` did not make this, or it is damaged; put answers, and "
-                  "what an archive holds, in a folder for each student");
-    }
-    if (pack.value("version", Json()) != pack_version) {
-      throw Error({shown}, "another version of the workbook packed this; update the workbook");
-    }
-    try {
-      const auto student = pack.at("student").get<std::string>();
-      for (const auto& [id, code] : pack.at("answers").get<std::map<std::string, std::string>>()) {
-        add_packed(id, normalise_source(code, shown), shown);
-      }
-      if (submission_.student.empty()) submission_.student = student;
-    } catch (const Json::exception&) {
-      throw Error({shown}, "the file is damaged: it lacks the student's name or the answers");
-    }
+  void add_pack(const std::string& bytes, const std::string& shown) {
+    const Pack pack = unpack_submission(bytes, shown);
+    for (const auto& [id, code] : pack.answers) add_packed(id, code, shown);
+    if (submission_.student.empty()) submission_.student = pack.student;
   }
 
   void add_folder(const fs::path& folder) {
@@ -108,8 +74,8 @@ class SubmissionReader {
     const bool is_known = exercise_with_id(exercises_, id) != nullptr;
     const bool is_answered = submission_.answers.contains(id);
     if (rank(file) == Rank::pack) {
-      const std::string text = read_pack_text(file);
-      if (text.find(pack_format) != std::string::npos) add_pack(text, shown);
+      const std::string bytes = read_file(file, largest_pack);
+      if (looks_like_a_pack(bytes)) add_pack(bytes, shown);
     } else if (rank(file) == Rank::no_answer) {
       if (is_known && !is_answered) throw Error({shown}, "only a plain .cu file can answer " + id);
     } else {
@@ -137,14 +103,6 @@ class SubmissionReader {
 
 }  // namespace
 
-std::string pack_submission(const std::string& student,
-                            const std::map<std::string, std::string>& answers) {
-  return to_text({{"format", pack_format},
-                  {"version", pack_version},
-                  {"student", student},
-                  {"answers", answers}});
-}
-
 Submission read_submission(const fs::path& path, const std::vector<ExerciseName>& exercises) {
   const std::string shown = path.filename();
   Submission submission{shown, "", {}, {}};
@@ -153,7 +111,7 @@ Submission read_submission(const fs::path& path, const std::vector<ExerciseName>
     if (fs::is_directory(path)) {
       reader.add_folder(path);
     } else {
-      reader.add_pack(read_pack_text(path), shown);
+      reader.add_pack(read_file(path, largest_pack), shown);
     }
   } catch (const std::exception& error) {
     submission.notes.emplace_back(error.what());

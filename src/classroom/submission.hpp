@@ -1,11 +1,11 @@
-// A packed submission is JSON rather than an archive, so that it holds no paths, links or hidden
-// bulk. Whatever a student hands in, reading it never throws.
+// Whatever a student hands in, reading it never throws.
 #pragma once
 
 #include <map>
 #include <string>
 #include <vector>
 
+#include "classroom/pack.hpp"
 #include "exercise/catalogue.hpp"
 
 namespace workbook {
@@ -17,10 +17,6 @@ struct Submission {
   std::vector<std::string> notes;              ///< What the instructor should look into.
   bool is_readable = true;
 };
-
-/// The file that `exercise pack` writes.
-std::string pack_submission(const std::string& student,
-                            const std::map<std::string, std::string>& answers);
 
 /// Reads a packed file, or a folder that holds packed files or answers named by their ids.
 Submission read_submission(const fs::path& path, const std::vector<ExerciseName>& exercises);

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <array>
-
 #include "classroom/assignment.hpp"
 #include "cli/commands.hpp"
 #include "exercise/briefing.hpp"
@@ -11,11 +9,6 @@
 namespace workbook {
 namespace {
 
-std::string name_standing(Standing standing) {
-  constexpr std::array names{"new", "started", "changed", "passed"};
-  return names.at(static_cast<std::size_t>(standing));
-}
-
 void print_exercises_as_json(const Tutor& tutor, const std::vector<Exercise>& exercises,
                              const Assignment& assignment) {
   Json list = Json::array();
@@ -24,7 +17,7 @@ void print_exercises_as_json(const Tutor& tutor, const std::vector<Exercise>& ex
                {"title", plain_text(exercise.title)},
                {"chapter", exercise.name.chapter},
                {"kind", name_of(exercise.kind)},
-               {"state", name_standing(tutor.workspace().standing(exercise))},
+               {"state", name_of(tutor.workspace().standing(exercise))},
                {"file", tutor.file_of(exercise)}};
     if (!assignment.items.empty()) entry["points"] = assignment.items[list.size()].points;
     list.push_back(entry);
@@ -38,7 +31,7 @@ void print_exercises(const Tutor& tutor, const std::vector<Exercise>& exercises,
     const Exercise& exercise = exercises[i];
     const Standing standing = tutor.workspace().standing(exercise);
     const std::string state =
-        fmt::format("{:7}", standing == Standing::unopened ? "" : name_standing(standing));
+        fmt::format("{:7}", standing == Standing::unopened ? "" : name_of(standing));
     if (i > 0 && exercise.name.chapter != exercises[i - 1].name.chapter) fmt::print("\n");
     fmt::print("{}  {:4} {:18} {}{}\n",
                standing == Standing::passed ? tutor.pen()(Ink::green, state) : state,

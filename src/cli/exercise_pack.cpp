@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "classroom/assignment.hpp"
-#include "classroom/submission.hpp"
+#include "classroom/pack.hpp"
 #include "cli/commands.hpp"
 #include "exercise/briefing.hpp"
 #include "study/tutor.hpp"
@@ -46,8 +46,7 @@ Exit exercise_pack_command(const Invocation& invocation, const ExercisePackOptio
 
   const std::string given = as_one_line(options.student);
   const std::string student = given.empty() ? login_name() : given;
-  const std::string stem = join(split(assignment.name + " " + student, " ./\\:*?\"<>|"), "-");
-  const fs::path file = workspace.folder() / (stem + ".json");
+  const fs::path file = workspace.folder() / name_of_pack(assignment.name, student);
   write_file(file, pack_submission(student, answers));
   fmt::print("\nHand in {}, which is signed \"{}\"{}.\n", as_typed(file), student,
              given.empty() ? " (--name changes that)" : "");

@@ -41,6 +41,9 @@ Manuscript load_manuscript(const Course& course, const std::vector<Lesson>& less
   for (const std::string& chapter : course.chapters) {
     add_markdown_pages(course, chapter, manuscript.pages);
   }
+  for (const fs::path& file : list_folder(installation().project / "src/web/examples")) {
+    manuscript.playground_examples.push_back(parse_source(file, read_file(file)));
+  }
   const fs::path figures = course.root / "figures";
   for (const StoredMachine& stored : list_machines(figures)) {
     if (auto machine = load_machine(figures, stored.id)) manuscript.machines.push_back(*machine);

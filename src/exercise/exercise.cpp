@@ -210,4 +210,8 @@ Place place_of_checker(const Exercise& exercise) {
   return {exercise.name.path(), exercise.checker.front().number};
 }
 
+std::string checker_source(const Exercise& exercise) {
+  return under_name(exercise.name.path(), text_in_place(exercise.checker));
+}
+
 }  // namespace workbook

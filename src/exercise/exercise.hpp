@@ -63,4 +63,7 @@ std::vector<Exercise> load_exercises(const Course& course,
 /// Where a mistake of the checker is reported.
 Place place_of_checker(const Exercise& exercise);
 
+/// The checker as a C++ file, whose messages name the lines of the exercise's file.
+std::string checker_source(const Exercise& exercise);
+
 }  // namespace workbook

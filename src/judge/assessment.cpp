@@ -18,6 +18,11 @@ const CaseResult* Assessment::first_failure() const {
   return found != results.end() ? &*found : nullptr;
 }
 
+const CaseResult* Assessment::failure_to_draw() const {
+  const CaseResult* const failure = first_failure();
+  return failure != nullptr && failure->difference && !failure->never_ends() ? failure : nullptr;
+}
+
 std::vector<Reason> reasons_of(std::span<const CaseResult> results) {
   std::vector<Reason> reasons;
   for (const CaseResult& result : results) {

@@ -21,6 +21,9 @@ struct Assessment {
   bool budgets_unjudged() const;
   const CaseResult* first_failure() const;
 
+  /// The first failure, if it has wrong elements and its case can be run again to trace them.
+  const CaseResult* failure_to_draw() const;
+
   /// A pass on a GPU leaves an exercise with budgets undone.
   bool completes_exercise() const { return passed() && !budgets_unjudged(); }
 };

@@ -96,7 +96,7 @@ DifferenceMap map_difference(const Difference& difference) {
   } else if (across > 1) {
     heading = {phrase::map_of_runs, {array, {"across", across}}};
   }
-  return {heading, columns, patches};
+  return {heading, columns, patches, across, down};
 }
 
 }  // namespace workbook

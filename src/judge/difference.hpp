@@ -32,6 +32,8 @@ struct DifferenceMap {
   Message heading;  ///< Names the array, and says how large a patch is.
   std::size_t columns = 1;
   std::vector<Difference::State> patches;
+  std::size_t across = 1;  ///< The size of a patch, in pixels or elements.
+  std::size_t down = 1;
 };
 
 DifferenceMap map_difference(const Difference& difference);

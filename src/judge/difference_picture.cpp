@@ -4,10 +4,10 @@
 #include <array>
 #include <cmath>
 
+#include "support/bitmap.hpp"
+
 namespace workbook {
 namespace {
-
-using Colour = std::array<unsigned char, 3>;
 
 /// Shows an array's expected range from black to white, and anything that is no number in blue.
 class Palette {
@@ -38,25 +38,6 @@ class Palette {
   long double low_ = 0;
   long double high_ = 0;
 };
-
-/// A BMP has its rows from the bottom up, and blue first. `width` is a multiple of four.
-template <class ColourAt>
-std::string bitmap(std::size_t width, std::size_t height, ColourAt colour_at) {
-  constexpr std::size_t header = 54;
-  constexpr std::size_t one_plane_of_24_bits = 1 | 24 << 16;
-  std::string file = "BM";
-  for (const std::size_t field : std::array<std::size_t, 13>{
-           header + 3 * width * height, 0, header, 40, width, height, one_plane_of_24_bits}) {
-    for (int byte = 0; byte < 4; ++byte) file += static_cast<char>(field >> 8 * byte);
-  }
-  for (std::size_t y = height; y-- > 0;) {
-    for (std::size_t x = 0; x < width; ++x) {
-      const Colour colour = colour_at(x, y);
-      file.append(colour.rbegin(), colour.rend());
-    }
-  }
-  return file;
-}
 
 }  // namespace
 

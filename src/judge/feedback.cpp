@@ -10,20 +10,6 @@
 namespace workbook {
 namespace {
 
-/// The start of a text that a student's code may have made any length.
-std::string first_lines(const std::string& text, std::size_t count) {
-  constexpr std::size_t widest = 400;
-  std::vector<std::string> lines = split_lines(text);
-  if (lines.size() > count + 1) {
-    lines[count] = in_english({phrase::lines_left_out, {{"count", lines.size() - count}}});
-    lines.resize(count + 1);
-  }
-  for (std::string& line : lines) {
-    if (line.size() > widest) line = clean_output(line.substr(0, widest)) + "...";
-  }
-  return lines.empty() ? "" : join(lines, "\n") + '\n';
-}
-
 std::string joined(const Sentences& sentences, std::string_view separator) {
   std::vector<std::string> texts;
   for (const Message& sentence : sentences) texts.push_back(in_english(sentence));
@@ -39,15 +25,12 @@ std::string spell_reasons(std::span<const CaseResult> results) {
 std::string summarise(const CaseResult& result, const Pen& pen) {
   const std::string mark = result.passed() ? pen(Ink::green, in_english(phrase::case_passes))
                                            : pen(Ink::red, in_english(phrase::case_fails));
-  const std::string details = !result.passed()          ? spell_reasons({&result, 1})
-                              : result.budgets_unjudged ? in_english(phrase::budget_not_judged)
-                                                        : joined(result.budgets_met, ", ");
+  const std::string details = details_of(result);
   return fmt::format("  {}  {}{}{}\n", mark, in_english(result.name), details.empty() ? "" : ": ",
                      details);
 }
 
 std::string explain(const CaseResult& result, const Pen& pen) {
-  constexpr std::size_t most_faults = 5;
   std::string text =
       '\n' + pen(Ink::bold, in_english({phrase::with_case, {{"case", result.name}}})) + '\n';
   for (std::size_t i = 0; i < std::min(result.faults.size(), most_faults); ++i) {
@@ -58,10 +41,35 @@ std::string explain(const CaseResult& result, const Pen& pen) {
   }
   text += first_lines(joined(result.warnings, "\n"), most_faults);
   if (trim(result.printed).empty()) return text;
-  return text + in_english(phrase::it_printed) + '\n' + first_lines(result.printed, 32);
+  return text + in_english(phrase::it_printed) + '\n' +
+         first_lines(result.printed, most_printed_lines);
 }
 
 }  // namespace
+
+std::string first_lines(const std::string& text, std::size_t count) {
+  constexpr std::size_t widest = 400;
+  std::vector<std::string> lines = split_lines(text);
+  if (lines.size() > count + 1) {
+    lines[count] = in_english({phrase::lines_left_out, {{"count", lines.size() - count}}});
+    lines.resize(count + 1);
+  }
+  for (std::string& line : lines) {
+    if (line.size() > widest) line = clean_output(line.substr(0, widest)) + "...";
+  }
+  return lines.empty() ? "" : join(lines, "\n") + '\n';
+}
+
+std::string details_of(const CaseResult& result) {
+  if (!result.passed()) return spell_reasons({&result, 1});
+  return result.budgets_unjudged ? in_english(phrase::budget_not_judged)
+                                 : joined(result.budgets_met, ", ");
+}
+
+Message introduce_threads(const Operand& operand) {
+  return {operand.role == Operand::Role::input ? phrase::who_read : phrase::who_wrote,
+          {{"array", operand.name}}};
+}
 
 std::string describe_fault(const Fault& fault) {
   const auto* const finding = std::get_if<messages::Finding>(&fault.detail);
@@ -87,9 +95,7 @@ std::string describe_map(const DifferenceMap& map) {
 std::string describe_threads(const Operand& operand, const ThreadMap& map) {
   std::size_t widest = 0;
   for (const Touchers& touchers : map) widest = std::max(widest, label_of(touchers).size());
-  std::string text =
-      in_english({operand.role == Operand::Role::input ? phrase::who_read : phrase::who_wrote,
-                  {{"array", operand.name}}});
+  std::string text = in_english(introduce_threads(operand));
   for (std::size_t i = 0; i < map.size(); ++i) {
     if (i % columns_to_draw(operand) == 0) text += "\n ";
     text += fmt::format(" {:>{}}", label_of(map[i]), widest);

@@ -10,6 +10,19 @@
 
 namespace workbook {
 
+/// So much of the first failure is shown.
+constexpr std::size_t most_faults = 5;
+constexpr std::size_t most_printed_lines = 32;
+
+/// The start of a text that a student's code may have made any length.
+std::string first_lines(const std::string& text, std::size_t count);
+
+/// What follows a case's name: the reasons for which it failed, or the budgets that it met.
+std::string details_of(const CaseResult& result);
+
+/// The heading of a map of the threads that touched this array.
+Message introduce_threads(const Operand& operand);
+
 /// Each text here ends with a line end, or is empty.
 std::string describe_fault(const Fault& fault);
 std::string describe_compilation(const CompilerReport& report);

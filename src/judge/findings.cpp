@@ -31,17 +31,10 @@ Message message_from(const Json& json, int depth = 0) {
   return message;
 }
 
-/// Null unless the message has an argument of that name and type.
-template <class T>
-const T* argument_of(const Message& message, std::string_view name) {
-  const messages::Argument* const argument = message.find(name);
-  return argument != nullptr ? std::get_if<T>(&argument->value) : nullptr;
-}
-
 bool is_allocation_in(const Message& message, const std::string& wanted) {
   if (!message.is(phrase::allocated_at)) return false;
-  const auto* const place = argument_of<Message>(message, "place");
-  const auto* const file = place != nullptr ? argument_of<std::string>(*place, "file") : nullptr;
+  const auto* const place = message.argument<Message>("place");
+  const auto* const file = place != nullptr ? place->argument<std::string>("file") : nullptr;
   return file != nullptr && *file == wanted;
 }
 

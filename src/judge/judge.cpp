@@ -15,26 +15,6 @@ Fault fault_of(Reason reason, const Message& sentence) {
   return {reason, Sentences{sentence}};
 }
 
-Fault fault_of(const Ending& ending) {
-  using enum Ending::Kind;
-  const messages::Argument limit{"limit", ending.limit};
-  switch (ending.kind) {
-    case exited:
-      return fault_of(Reason::early_exit, {phrase::program_exited, {{"code", ending.code}}});
-    case used_its_time:
-      return fault_of(Reason::time_limit, {phrase::program_used_its_time, {limit}});
-    case timed_out:
-      return fault_of(Reason::time_limit, {phrase::program_timed_out, {limit}});
-    case flooded:
-      return fault_of(Reason::flood, {phrase::program_flooded, {limit}});
-    case overfilled_a_file:
-    case crashed:
-      break;
-  }
-  return fault_of(ending.kind == crashed ? Reason::crash : Reason::flood,
-                  {phrase::program_crashed, {{"cause", ending.cause}}});
-}
-
 double total_of(const std::vector<std::string>& counters, const Reply& reply) {
   double total = 0;
   for (const std::string& counter : counters) {
@@ -107,6 +87,26 @@ void judge_reply(const TestCase& test, const Reply& reply, bool simulated, CaseR
 
 }  // namespace
 
+Fault fault_of_ending(const Ending& ending) {
+  using enum Ending::Kind;
+  const messages::Argument limit{"limit", ending.limit};
+  switch (ending.kind) {
+    case exited:
+      return fault_of(Reason::early_exit, {phrase::program_exited, {{"code", ending.code}}});
+    case used_its_time:
+      return fault_of(Reason::time_limit, {phrase::program_used_its_time, {limit}});
+    case timed_out:
+      return fault_of(Reason::time_limit, {phrase::program_timed_out, {limit}});
+    case flooded:
+      return fault_of(Reason::flood, {phrase::program_flooded, {limit}});
+    case overfilled_a_file:
+    case crashed:
+      break;
+  }
+  return fault_of(ending.kind == crashed ? Reason::crash : Reason::flood,
+                  {phrase::program_crashed, {{"cause", ending.cause}}});
+}
+
 bool CaseResult::failed_for(Reason reason) const {
   return std::any_of(faults.begin(), faults.end(),
                      [&](const Fault& fault) { return fault.reason == reason; });
@@ -125,7 +125,7 @@ CaseResult judge_case(const TestCase& test, const Observation& seen) {
     result.faults.push_back(fault_of(Reason::crash, phrase::program_damaged_report));
   }
   if (!seen.ending.is_clean()) {
-    result.faults.push_back(fault_of(seen.ending));
+    result.faults.push_back(fault_of_ending(seen.ending));
   } else if (!seen.reply) {
     result.faults.push_back(fault_of(Reason::early_exit, phrase::program_exited_early));
   } else {

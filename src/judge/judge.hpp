@@ -31,6 +31,9 @@ struct Fault {
   std::variant<Sentences, messages::Finding> detail;  ///< What the judge or the simulator found.
 };
 
+/// For an ending that is not clean.
+Fault fault_of_ending(const Ending& ending);
+
 struct CaseResult {
   Message name;
   std::vector<Fault> faults;

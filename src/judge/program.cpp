@@ -13,9 +13,9 @@ std::string whole_program(const Exercise& exercise, const Answer& answer) {
          "void wb::harness::call_run(const Call& call) { wb::harness::invoke(::run, call); }\n";
 }
 
-Message remark_on(const Ending& ending, const std::string& log, const Answer& answer) {
+Message remark_on(const Ending& ending, const std::string& log, const std::string& path) {
   using enum Ending::Kind;
-  const messages::Argument file{"file", answer.path};
+  const messages::Argument file{"file", path};
   switch (ending.kind) {
     case exited:
       if (ending.is_clean() || !fails_in_harness(log)) return {};
@@ -34,6 +34,12 @@ Message remark_on(const Ending& ending, const std::string& log, const Answer& an
 
 }  // namespace
 
+CompilerReport report_compilation(const Ending& ending, std::string_view log,
+                                  const std::string& path) {
+  const std::string text(trim(clean_output(log)));
+  return {remark_on(ending, text, path), text};
+}
+
 bool fails_in_harness(const std::string& log) {
   for (const std::string& line : split_lines(log)) {
     if (line.find("undefined reference") != std::string::npos) return line.starts_with("harness:");
@@ -47,8 +53,7 @@ AnswerProgram::AnswerProgram(const Runner& runner, const Exercise& exercise, con
     : runner_(runner), time_limit_(exercise.time_limit) {
   Compilation compilation = runner.compile(whole_program(exercise, answer));
   executable_ = std::move(compilation.executable);
-  report_.log = trim(clean_output(compilation.log));
-  report_.remark = remark_on(compilation.ending, report_.log, answer);
+  report_ = report_compilation(compilation.ending, compilation.log, answer.path);
 }
 
 Observation AnswerProgram::observe(const TestCase& test, std::optional<std::size_t> traced) const {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "judge/judge.hpp"
@@ -21,6 +22,10 @@ struct CompilerReport {
   Message remark;   ///< Ours, where the compiler's own words would mislead or are missing.
   std::string log;  ///< The compiler's.
 };
+
+/// `path` names the file that the student edits.
+CompilerReport report_compilation(const Ending& ending, std::string_view log,
+                                  const std::string& path);
 
 /// Whether the first error in a log of clang, nvcc or the linker lies in the harness, which the
 /// student cannot edit.

@@ -39,6 +39,10 @@ struct Execution {
 /// Ample for a case of a million accesses, and it finds an endless kernel within a second.
 constexpr long long steps_for_a_block = 100'000'000;
 
+/// A checker is the author's own code, so its limits only end a mistake.
+constexpr int checker_seconds = 120;
+constexpr std::size_t checker_output_limit = 256 * mebibyte;
+
 class Executable {
  public:
   virtual ~Executable() = default;

@@ -45,4 +45,15 @@ ThreadMap trace_threads(const AnswerProgram& program, const TestCase& test, std:
   return seen.reply ? map_touches(array, seen.reply->touches) : ThreadMap{};
 }
 
+std::vector<TracedArray> trace_arrays(const AnswerProgram& program, const TestCase& test,
+                                      bool inputs_too) {
+  std::vector<TracedArray> arrays;
+  for (std::size_t i = 0; i < test.operands.size(); ++i) {
+    if (test.operands[i].role == Operand::Role::input && !inputs_too) continue;
+    ThreadMap map = trace_threads(program, test, i);
+    if (!map.empty()) arrays.push_back({test.operands[i], std::move(map)});
+  }
+  return arrays;
+}
+
 }  // namespace workbook

@@ -20,4 +20,13 @@ ThreadMap map_touches(const Operand& operand, const std::vector<Touch>& touches)
 /// Runs the case again to trace one operand. Empty if no thread was seen to touch it.
 ThreadMap trace_threads(const AnswerProgram& program, const TestCase& test, std::size_t operand);
 
+struct TracedArray {
+  Operand operand;
+  ThreadMap map;
+};
+
+/// Traces each array of the case that can be drawn, and leaves out those that no thread touched.
+std::vector<TracedArray> trace_arrays(const AnswerProgram& program, const TestCase& test,
+                                      bool inputs_too);
+
 }  // namespace workbook

@@ -37,6 +37,9 @@ struct Message {
   }
   /// Null if there is no argument of that name.
   const Argument* find(std::string_view name) const;
+  /// Null unless there is an argument of that name and type.
+  template <class T>
+  const T* argument(std::string_view name) const;
   bool operator==(const Message& other) const;
 
   std::string id;
@@ -61,6 +64,12 @@ inline Message::Message(Phrase<0> phrase) : id(phrase.id) {}
 template <std::size_t Count>
 Message::Message(Phrase<Count> phrase, const Argument (&values)[Count])
     : id(phrase.id), arguments(values, values + Count) {}
+
+template <class T>
+const T* Message::argument(std::string_view name) const {
+  const Argument* const found = find(name);
+  return found != nullptr ? std::get_if<T>(&found->value) : nullptr;
+}
 
 /// Calls `change` on each message within `message`, innermost first, and then on that itself.
 template <class Change>

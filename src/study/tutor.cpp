@@ -33,13 +33,9 @@ Pen pen_for_stdout() {
   return {isatty(STDOUT_FILENO) != 0 && (refusal == nullptr || *refusal == '\0')};
 }
 
-std::string draw_threads(const AnswerProgram& program, const TestCase& test, bool inputs_too) {
+std::string draw_threads(const std::vector<TracedArray>& arrays) {
   std::string text;
-  for (std::size_t i = 0; i < test.operands.size(); ++i) {
-    if (test.operands[i].role == Operand::Role::input && !inputs_too) continue;
-    const ThreadMap map = trace_threads(program, test, i);
-    if (!map.empty()) text += describe_threads(test.operands[i], map);
-  }
+  for (const TracedArray& array : arrays) text += describe_threads(array.operand, array.map);
   return text;
 }
 
@@ -48,9 +44,10 @@ std::string illustrate(const Assessment& assessment, const AnswerProgram& progra
                        const std::vector<TestCase>& cases, const fs::path& picture) {
   std::error_code absent;
   fs::remove(picture, absent);
-  const CaseResult* const failure = assessment.first_failure();
-  if (failure == nullptr || !failure->difference || failure->never_ends()) return "";
-  std::string text = draw_threads(program, cases[failure - assessment.results.data()], false);
+  const CaseResult* const failure = assessment.failure_to_draw();
+  if (failure == nullptr) return "";
+  std::string text =
+      draw_threads(trace_arrays(program, cases[failure - assessment.results.data()], false));
   if (failure->difference->operand.width == 0) return text;
   write_file(picture, difference_picture(*failure->difference));
   return text + in_english({phrase::difference_drawn, {{"file", as_typed(picture)}}}) + '\n';
@@ -109,12 +106,8 @@ const Exercise* Tutor::saved_last() const {
 }
 
 const Exercise* Tutor::next_to_do(const Exercise* from) const {
-  const std::size_t first = from != nullptr ? from - exercises_.data() : 0;
-  for (std::size_t step = 0; step < exercises_.size(); ++step) {
-    const Exercise& exercise = exercises_[(first + step) % exercises_.size()];
-    if (workspace_.standing(exercise) != Standing::passed) return &exercise;
-  }
-  return nullptr;
+  return workbook::next_to_do(
+      exercises_, from, [&](const Exercise& exercise) { return workspace_.standing(exercise); });
 }
 
 std::string Tutor::command(const std::string& words) const {
@@ -141,17 +134,20 @@ std::string Tutor::describe_progress(const std::vector<Exercise>& exercises) con
     return workspace_.standing(exercise) == Standing::passed;
   });
   const std::size_t filled = std::max<std::size_t>(width * passed / exercises.size(), passed > 0);
-  return fmt::format("[{}{}] {} of {} passed\n", pen_(Ink::green, std::string(filled, '#')),
-                     std::string(width - filled, '-'), passed, exercises.size());
+  return fmt::format(
+      "[{}{}] {}\n", pen_(Ink::green, std::string(filled, '#')), std::string(width - filled, '-'),
+      in_english({phrase::exercises_passed, {{"passed", passed}, {"all", exercises.size()}}}));
 }
 
 std::string Tutor::hint(const Exercise& exercise) {
   const std::size_t count = workspace_.take_hint(exercise);
-  if (count == 0) return heading_of(exercise) + " has no hints.\n";
+  if (count == 0)
+    return in_english({phrase::no_hints, {{"exercise", heading_of(exercise)}}}) + '\n';
   std::vector<std::string> hints;
   for (std::size_t i = 0; i < count; ++i) {
     const std::string title =
-        fmt::format("Hint {} of {} for {}", i + 1, exercise.hints.size(), exercise.name.id);
+        in_english({phrase::hint_title,
+                    {{"number", i + 1}, {"all", exercise.hints.size()}, {"id", exercise.name.id}}});
     hints.push_back(pen_(Ink::bold, title) + '\n' +
                     plain_text(exercise.hints[i], pen_, width_of_prose()));
   }
@@ -182,7 +178,7 @@ CheckReport Tutor::check(const Exercise& exercise, const Runner& runner,
   report.text += illustrate(assessment, program, cases,
                             exercise_build_folder(course_) / (id + "-difference.bmp"));
   if (options.threads && assessment.compiled && !assessment.results.front().never_ends()) {
-    const std::string maps = draw_threads(program, cases.front(), true);
+    const std::string maps = draw_threads(trace_arrays(program, cases.front(), true));
     const Message heading{phrase::threads_with_case, {{"case", cases.front().name}}};
     report.text += '\n' + pen_(Ink::bold, in_english(heading)) + '\n' +
                    (maps.empty() ? in_english(phrase::no_threads_seen) + '\n' : maps);

@@ -2,33 +2,23 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <sstream>
-
 #include "exercise/briefing.hpp"
-#include "support/error.hpp"
-#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
 namespace {
 
 constexpr const char* progress_file = ".progress";
-constexpr int progress_version = 1;
 
 /// True of a broken link as well, which is the student's too.
 bool is_taken(const fs::path& path) {
   return fs::exists(fs::symlink_status(path));
 }
 
-std::string hash_of_attempt(const Exercise& exercise, const std::string& code) {
-  return hash_of(code + text_of(exercise.harness) + text_of(exercise.checker));
-}
-
 }  // namespace
 
 Workspace::Workspace(const Course& course) : folder_(course.root / "my-work") {
-  read_notes();
+  read_progress();
 }
 
 fs::path Workspace::file(const ExerciseName& name) const {
@@ -73,69 +63,39 @@ fs::path Workspace::reset(const Exercise& exercise) {
     fs::rename(answer, backup);
   }
   fs::rename(fresh, answer);
-  Notes notes = read_notes();
-  notes.erase(exercise.name.id);
-  write_notes(notes);
+  Progress progress = read_progress();
+  progress.forget(exercise);
+  write_progress(progress);
   return backup;
 }
 
 Standing Workspace::standing(const Exercise& exercise) const {
   if (!has(exercise.name)) return Standing::unopened;
-  const std::string passed_with = read_notes()[exercise.name.id].passed_with;
-  if (passed_with == Note{}.passed_with) return Standing::started;
-  try {
-    if (passed_with == hash_of_attempt(exercise, read(exercise.name))) return Standing::passed;
-  } catch (const Error&) {
-    // What cannot be read has changed, and `check` will say why.
-  }
-  return Standing::changed;
+  return read_progress().standing(exercise, [&] { return read(exercise.name); });
 }
 
 void Workspace::note_verdict(const Exercise& exercise, const std::string& code, bool passed) {
   const FileLock guard = lock();
-  Notes notes = read_notes();
-  std::string& passed_with = notes[exercise.name.id].passed_with;
-  if (const std::string attempt = hash_of_attempt(exercise, code); passed) {
-    passed_with = attempt;
-  } else if (attempt == passed_with) {
-    passed_with = Note{}.passed_with;
-  }
-  write_notes(notes);
+  Progress progress = read_progress();
+  progress.note_verdict(exercise, code, passed);
+  write_progress(progress);
 }
 
 std::size_t Workspace::take_hint(const Exercise& exercise) {
   const FileLock guard = lock();
-  Notes notes = read_notes();
-  std::size_t& hints = notes[exercise.name.id].hints;
-  hints = std::min(hints + 1, exercise.hints.size());
-  write_notes(notes);
+  Progress progress = read_progress();
+  const std::size_t hints = progress.take_hint(exercise);
+  write_progress(progress);
   return hints;
 }
 
-/// A damaged line is passed over: it costs one more `check`, and must not stop the work.
-Workspace::Notes Workspace::read_notes() const {
-  Notes notes;
+Progress Workspace::read_progress() const {
   const fs::path path = folder_ / progress_file;
-  if (!fs::is_regular_file(path)) return notes;
-  for (const std::string& line : split_lines(read_file(path))) {
-    std::istringstream in(line);
-    std::string id;
-    Note note;
-    in >> id >> note.hints;
-    if (id == "version" && note.hints > progress_version) {
-      throw Error({path}, "a newer workbook wrote this; update the workbook, or delete the file");
-    }
-    if (in >> note.passed_with && is_exercise_id(id)) notes[id] = note;
-  }
-  return notes;
+  return fs::is_regular_file(path) ? Progress(read_file(path), path) : Progress();
 }
 
-void Workspace::write_notes(const Notes& notes) const {
-  std::string text = fmt::format("version {}\n", progress_version);
-  for (const auto& [id, note] : notes) {
-    text += fmt::format("{} {} {}\n", id, note.hints, note.passed_with);
-  }
-  update_file(folder_ / progress_file, text);
+void Workspace::write_progress(const Progress& progress) const {
+  update_file(folder_ / progress_file, progress.text());
 }
 
 FileLock Workspace::lock() const {

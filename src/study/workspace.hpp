@@ -2,15 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <string>
 
-#include "exercise/exercise.hpp"
+#include "study/progress.hpp"
 
 namespace workbook {
-
-/// `changed` has passed, but the answer or the exercise has been edited since.
-enum class Standing { unopened, started, changed, passed };
 
 class Workspace {
  public:
@@ -34,21 +30,13 @@ class Workspace {
 
   Standing standing(const Exercise& exercise) const;
 
-  /// A failure takes back only a pass of the same code, so that undoing an experiment restores it.
+  /// These do as `Progress` does, and keep the result.
   void note_verdict(const Exercise& exercise, const std::string& code, bool passed);
-
-  /// Returns how many of the exercise's hints have now been asked for.
   std::size_t take_hint(const Exercise& exercise);
 
  private:
-  struct Note {
-    std::size_t hints = 0;
-    std::string passed_with = "-";  ///< A hash of the answer and of what it was checked by.
-  };
-  using Notes = std::map<std::string, Note>;
-
-  Notes read_notes() const;
-  void write_notes(const Notes& notes) const;
+  Progress read_progress() const;
+  void write_progress(const Progress& progress) const;
   FileLock lock() const;
 
   fs::path folder_;

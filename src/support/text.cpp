@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
-#include <cmath>
+#include <sstream>
 
 namespace workbook {
 
@@ -70,10 +69,13 @@ std::string last_lines(std::string_view text, std::size_t count) {
 }
 
 std::optional<double> parse_number(std::string_view text) {
+  // libc++ 19, which the page's engine is built with, has no from_chars for a double.
+  if (text.starts_with('+') || text.find_first_not_of("0123456789+-.eE") != text.npos) {
+    return std::nullopt;
+  }
   double number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error != std::errc{} || stop != end || !std::isfinite(number)) return std::nullopt;
+  std::istringstream in{std::string(text)};
+  if (!(in >> number) || !in.eof()) return std::nullopt;
   return number;
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "exercise/briefing.hpp"
+#include "record/run_files.hpp"
 
 namespace workbook {
 namespace {
@@ -68,13 +69,16 @@ Html link_to_download(Page& page, const std::string& path, const std::string& by
                        name);
 }
 
-void add_starter(Page& page, const Exercise& exercise) {
-  page.add_lines(
-      fmt::format("## Your starting point\n\nThis puts the code in `my-work/`, and checks it "
-                  "each time you save:\n\n```sh\n./workbook exercise watch {}\n```",
-                  exercise.name.id));
-  page.add_view(Html::code(text_of(exercise.starter), 1));
+void add_starter(Page& page, const Exercise& exercise, const std::optional<RunPages>& run_pages) {
+  const std::string command =
+      "puts the code in `my-work/`, and checks it each time you save:\n\n```sh\n"
+      "./workbook exercise watch " +
+      exercise.name.id + "\n```";
+  page.add_lines(run_pages ? "## Your answer" : "## Your starting point\n\nThis " + command);
+  page.add_view(run_pages ? view_exercise_panel(page, exercise, *run_pages)
+                          : Html::code(text_of(exercise.starter), 1));
   page.add_view(folded("How the checker calls it", Html::code(text_of(exercise.harness), 1)));
+  if (run_pages) page.add_lines("To use your own editor instead, this " + command);
   const Html link = link_to_download(page, exercise.name.path(), starter_file(exercise));
   page.add_view(tag("p", "", "Download " + link + "."));
 }
@@ -82,11 +86,10 @@ void add_starter(Page& page, const Exercise& exercise) {
 }  // namespace
 
 Page weave_exercise(const ShownExercise& shown, const Subjects& subjects,
-                    std::vector<std::string>& mistakes) {
+                    const std::optional<RunPages>& run_pages, std::vector<std::string>& mistakes) {
   const Exercise& exercise = shown.exercise;
   const ExerciseName& name = exercise.name;
-  Page page{name.chapter + "/exercises/" + name.stem, name.path(),
-            "Exercise " + name.id + ": " + exercise.title};
+  Page page{page_of(name), name.path(), "Exercise " + name.id + ": " + exercise.title};
   ProseWeaver weaver(page, subjects, nullptr, mistakes);
   const auto add_folded = [&](const std::string& title, const Excerpt& prose, const Html& ending) {
     const std::string view = page.number_of(folded(title, Html::content() + ending));
@@ -99,7 +102,7 @@ Page weave_exercise(const ShownExercise& shown, const Subjects& subjects,
   page.add_view(tag("p", "wb-exercise-kind", describe_kind(exercise.kind)));
   weaver.add(exercise.task);
   add_example(page, shown.example);
-  add_starter(page, exercise);
+  add_starter(page, exercise, run_pages);
   if (!exercise.hints.empty()) page.add_lines("## Hints");
   for (std::size_t i = 0; i < exercise.hints.size(); ++i) {
     add_folded(fmt::format("Hint {} of {}", i + 1, exercise.hints.size()), exercise.hints[i], {});

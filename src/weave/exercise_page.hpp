@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "exercise/example.hpp"
 #include "weave/prose_weaver.hpp"
+#include "weave/run_panels.hpp"
 
 namespace workbook {
 
@@ -14,8 +16,8 @@ struct ShownExercise {
 };
 
 /// The task and starter, with the hints and any solution folded away. Messages about the prose are
-/// added to `mistakes`.
+/// added to `mistakes`. With `run_pages`, the starter is in an editor.
 Page weave_exercise(const ShownExercise& shown, const Subjects& subjects,
-                    std::vector<std::string>& mistakes);
+                    const std::optional<RunPages>& run_pages, std::vector<std::string>& mistakes);
 
 }  // namespace workbook

@@ -25,6 +25,9 @@ struct Manuscript {
   std::vector<ShownExercise> exercises{};
   std::vector<Machine> machines{};  ///< Those that have records.
   LibraryHeaders library{};
+
+  bool browser = false;  ///< Whether the site will have the compiler, so that pages can run code.
+  std::vector<Source> playground_examples{};
 };
 
 }  // namespace workbook

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <span>
 
 #include "literate/declarations.hpp"
@@ -48,6 +49,7 @@ class Weaver {
       : manuscript_(manuscript), course_(manuscript.course), subjects_(manuscript.subjects) {}
 
   Woven run() {
+    const std::string practice = manuscript_.browser ? add_run_pages() : "";
     std::vector<std::string> chapters;
     for (const std::string& chapter : course_.chapters) {
       std::vector<std::string> names;
@@ -67,12 +69,37 @@ class Weaver {
     }
     appendices.push_back(add_reference());
     add_markdown(index_of(""), as_markdown(course_.title),
-                 toctree(chapters, ":maxdepth: 2\n:titlesonly:\n:caption: Chapters") + "\n\n" +
-                     toctree(appendices, ":maxdepth: 1\n:caption: Reference"));
+                 practice + toctree(chapters, ":maxdepth: 2\n:titlesonly:\n:caption: Chapters") +
+                     "\n\n" + toctree(appendices, ":maxdepth: 1\n:caption: Reference"));
     return std::move(woven_);
   }
 
  private:
+  /// A page of the course's own keeps its name, and ours takes another.
+  std::string free_name(std::string name) const {
+    const auto has_it = [&](const MarkdownPage& page) {
+      return page.chapter.empty() && lower_case(page.stem) == name;
+    };
+    while (std::ranges::any_of(manuscript_.pages, has_it)) name += "-in-browser";
+    return name;
+  }
+
+  /// Adds what runs code and belongs to no one lesson. Returns the front page's list of it.
+  std::string add_run_pages() {
+    std::vector<Exercise> exercises;
+    for (const ShownExercise& shown : manuscript_.exercises) exercises.push_back(shown.exercise);
+    add_run_files(course_.flags, exercises, woven_.run_files);
+    run_pages_ = {free_name("playground"), exercises.empty() ? "" : free_name("progress")};
+    invitation_ = view_invitation(*run_pages_, exercises.empty() ? nullptr : &exercises.front());
+    std::vector<std::string> names{run_pages_->playground};
+    woven_.pages.push_back(weave_playground(names.back(), manuscript_.playground_examples));
+    if (!exercises.empty()) {
+      names.push_back(run_pages_->progress);
+      woven_.pages.push_back(weave_progress(names.back()));
+    }
+    return toctree(names, ":maxdepth: 1\n:caption: In your browser") + "\n\n";
+  }
+
   /// A folder that has no index.md gets an empty one.
   MarkdownPage index_of(const std::string& chapter) const {
     for (const MarkdownPage& page : manuscript_.pages) {
@@ -94,7 +121,7 @@ class Weaver {
     weaver.add(prose);
     page.add_lines(ending);
     if (page.title.empty()) page.title = default_title;
-    add_head(page, "", selector(weaver.choices()));
+    add_head(page, "", selector(weaver.choices()) + (name == "index" ? invitation_ : Html()));
     woven_.pages.push_back(std::move(page));
     return name;
   }
@@ -112,7 +139,7 @@ class Weaver {
     std::vector<std::string> names;
     for (const ShownExercise& shown : manuscript_.exercises) {
       if (shown.exercise.name.chapter != chapter) continue;
-      woven_.pages.push_back(weave_exercise(shown, subjects_, woven_.mistakes));
+      woven_.pages.push_back(weave_exercise(shown, subjects_, run_pages_, woven_.mistakes));
       names.push_back(woven_.pages.back().name);
     }
     return names;
@@ -176,6 +203,10 @@ class Weaver {
     }
     if (!rest.empty()) page.add_lines(lesson.cells.size() > 1 ? "## Other output" : "## Output");
     page.add_view(rest);
+    if (run_pages_) add_lesson_panel(page, lesson);
+    if (run_pages_ && why_not_in_a_page(lesson).empty()) {
+      add_run_files(course_.flags, lesson, woven_.run_files);
+    }
     add_headers(page, lesson);
     add_kernels(page, lesson);
     page.add_lines("## About this run");
@@ -211,6 +242,8 @@ class Weaver {
   const Manuscript& manuscript_;
   const Course& course_;
   const Subjects& subjects_;
+  std::optional<RunPages> run_pages_;  ///< Set if pages can run code.
+  Html invitation_;
   Woven woven_;
 };
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "record/run_files.hpp"
 #include "weave/manuscript.hpp"
 #include "weave/page.hpp"
 
@@ -11,6 +12,7 @@ namespace workbook {
 struct Woven {
   std::vector<Page> pages;
   std::vector<std::string> mistakes;  ///< In the prose, each naming its file and line.
+  RunFiles run_files;                 ///< None unless pages can run code.
 };
 
 /// All of a course's pages.

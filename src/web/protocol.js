@@ -5,14 +5,15 @@
 // weave puts at most one of these on a page, followed by <script defer src="ROOT_run/page/start.js">:
 //
 //   <div class="wb-run" data-kind="exercise" data-root="../../" data-id="3a" data-file="3a-add.cu"
-//        data-code="THE STARTER" data-hints="3" data-solution="yes">
+//        data-code="THE STARTER" data-hints="3" data-solution="yes" data-progress="progress.html">
 //   <div class="wb-run" data-kind="lesson" data-root="../" data-id="3.1" data-file="3.1-grey.cu">
 //   <div class="wb-run" data-kind="playground" data-root="./" data-file="program.cu"
 //        data-examples='[{"title": "A first kernel", "code": "..."}]'>
 //   <div class="wb-run" data-kind="progress" data-root="./">
 //
 // `data-root` leads to the top of the site. `data-hints` and `data-solution` are absent where there
-// are none. What the element holds is for a reader without scripts, and the page replaces it.
+// are none. `data-progress` is from the top, and differs if the course has a page of that name.
+// What the element holds is for a reader without scripts, and the page replaces it.
 
 /**
  * What is stored for one exercise. Each has its own, so tabs on different exercises share nothing.
@@ -99,7 +100,7 @@
  *   | HeatMap
  * )} Block
  * The text of a `console`, `code` or `finding` keeps its lines and spaces. A finding has a `line` if
- * it lies in the reader's code. A picture's `url` is a data: URL of a BMP file.
+ * it lies in the reader's code. A picture's `url` is a data: URL.
  */
 
 /**

@@ -27,6 +27,7 @@ struct Job {
   std::map<std::string, std::string> environment{};
   Files files{};  ///< In its working folder.
   int seconds = 10;
+  std::size_t output_limit = mebibyte;  ///< Of both streams together, in bytes.
 };
 
 struct JobResult {

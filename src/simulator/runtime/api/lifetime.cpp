@@ -55,9 +55,7 @@ extern "C" [[gnu::destructor(101)]] void wbsim_finish() {
   Simulator& all = simulator();
   all.output.warn_of_loss(all.reporter);
   all.failures.report_unchecked(all.reporter);
-  if (all.profiles_whole_program) {
-    platform::print_error(as_table(difference(all.profiler.tally(), {})));
-  }
+  if (all.profiles_whole_program) write_profile(difference(all.profiler.tally(), {}));
   exit_if_faulty();
 }
 

@@ -4,16 +4,6 @@
 #include "simulator/profile_text.hpp"
 
 namespace wbsim {
-namespace {
-
-void write_counters(FILE* file, const Counters& counters, int line, const char* source) {
-  for (const auto& [name, member] : counter_fields) {
-    if (counters.*member == 0) continue;
-    fprintf(file, "count %s %llu %d %s\n", name, counters.*member, line, source);
-  }
-}
-
-}  // namespace
 
 void begin_profile() {
   simulator().tally_at_begin = simulator().profiler.tally();
@@ -26,11 +16,7 @@ Profile end_profile() {
 }
 
 void end_profile_as_text(FILE* file) {
-  const Profile profile = end_profile();
-  write_counters(file, profile.total, 0, "total");
-  for (const LineCounters& line : profile.lines) {
-    write_counters(file, line.counters, line.line, line.file.c_str());
-  }
+  fputs(as_data(end_profile()).c_str(), file);
 }
 
 void begin_trace(const void* device_pointer, std::size_t bytes) {

@@ -30,6 +30,11 @@ void write_warning(const SourceLine& place, const Message& message) {
   platform::print_error(in_english(warning) + '\n');
 }
 
+void write_profile(const Profile& profile) {
+  if (append_line("WORKBOOK_SIM_COUNTERS", as_data(profile))) return;
+  platform::print_error(as_table(profile));
+}
+
 bool findings_decide_exit_code() {
   return platform::setting("WORKBOOK_SIM_FINDINGS").empty();
 }

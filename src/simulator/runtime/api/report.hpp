@@ -3,11 +3,15 @@
 #pragma once
 
 #include "runtime/checks/reporter.hpp"
+#include "runtime/profile/tally.hpp"
 
 namespace wbsim {
 
 void write_finding(const Finding& finding);
 void write_warning(const SourceLine& place, const Message& message);
+
+/// The counters of the whole program.
+void write_profile(const Profile& profile);
 
 /// Whoever reads the findings from a file judges them, and needs the program's own exit code too.
 bool findings_decide_exit_code();

@@ -29,6 +29,16 @@ std::string table_row(const Counters& c, const messages::Message& label) {
          "  " + in_english(label) + '\n';
 }
 
+std::string data_lines(const Counters& counters, int line, const std::string& file) {
+  std::string lines;
+  for (const auto& [name, member] : counter_fields) {
+    if (counters.*member == 0) continue;
+    lines.append("count ").append(name).append(" ").append(std::to_string(counters.*member));
+    lines.append(" ").append(std::to_string(line)).append(" ").append(file).append("\n");
+  }
+  return lines;
+}
+
 }  // namespace
 
 Profile difference(const Tally& later, const Tally& earlier) {
@@ -53,6 +63,14 @@ std::string as_table(const Profile& profile) {
     table += table_row(line.counters, messages::as_message({line.file, line.line}));
   }
   return table + table_row(profile.total, messages::phrase::counters_total);
+}
+
+std::string as_data(const Profile& profile) {
+  std::string data = data_lines(profile.total, 0, "total");
+  for (const LineCounters& line : profile.lines) {
+    data += data_lines(line.counters, line.line, line.file);
+  }
+  return data;
 }
 
 }  // namespace wbsim

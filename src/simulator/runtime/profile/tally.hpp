@@ -50,4 +50,7 @@ Profile difference(const Tally& later, const Tally& earlier);
 /// What WORKBOOK_SIM_PROFILE prints.
 std::string as_table(const Profile& profile);
 
+/// A line `count COUNTER NUMBER LINE FILE` for each count that is not zero. The totals have line 0.
+std::string as_data(const Profile& profile);
+
 }  // namespace wbsim

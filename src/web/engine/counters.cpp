@@ -1,0 +1,73 @@
+#include "web/engine/counters.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "judge/reply.hpp"
+
+namespace workbook::web {
+namespace {
+
+/// By the simulator's names. One that counted nothing is absent.
+using Counts = std::map<std::string, double>;
+
+struct CounterColumn {
+  messages::Phrase<0> title;
+  const char* counter;
+  const char* per = nullptr;  ///< The counter that it is divided by, if any.
+};
+
+constexpr CounterColumn counter_columns[] = {
+    {phrase::counter_threads, "threads"},
+    {phrase::counter_global_loads, "global_loads", "threads"},
+    {phrase::counter_global_stores, "global_stores", "threads"},
+    {phrase::counter_load_sectors, "global_load_sectors", "global_load_requests"},
+    {phrase::counter_store_sectors, "global_store_sectors", "global_store_requests"},
+    {phrase::counter_shared_loads, "shared_loads", "threads"},
+    {phrase::counter_shared_stores, "shared_stores", "threads"},
+    {phrase::counter_bank_conflicts, "bank_conflicts"},
+    {phrase::counter_atomics, "atomics"},
+    {phrase::counter_branches, "branches"},
+    {phrase::counter_divergent_branches, "divergent_branches"}};
+
+std::string cell_of(const CounterColumn& column, const Counts& counts) {
+  const auto count = counts.find(column.counter);
+  if (count == counts.end()) return "-";
+  if (column.per == nullptr) return fmt::format("{:.0f}", count->second);
+  const auto per = counts.find(column.per);
+  return per != counts.end() ? fmt::format("{:.2f}", count->second / per->second) : "-";
+}
+
+}  // namespace
+
+void add_counters(const std::string& report, const std::string& file, Response& response) {
+  // The lines are those of a harness's reply to a case that has no arrays.
+  const std::optional<Reply> reply = read_reply(report + "done\n", {});
+  if (!reply || reply->lines.empty()) return;
+  std::map<messages::SourceLine, Counts> lines;
+  for (const LineCount& line : reply->lines) {
+    lines[{line.place.file, line.place.line}][line.counter] = line.count;
+  }
+
+  std::vector<CounterColumn> columns;
+  std::vector<std::string> titles{in_english(phrase::counter_line)};
+  for (const CounterColumn& column : counter_columns) {
+    if (!reply->totals.contains(column.counter)) continue;
+    columns.push_back(column);
+    titles.push_back(in_english(column.title));
+  }
+  Rows rows;
+  const auto add_row = [&](const std::string& label, const Counts& counts) {
+    std::vector<std::string>& row = rows.emplace_back(1, label);
+    for (const CounterColumn& column : columns) row.push_back(cell_of(column, counts));
+  };
+  for (const auto& [place, counts] : lines) {
+    add_row(place.file == file ? std::to_string(place.line) : in_english(as_message(place)),
+            counts);
+  }
+  add_row(in_english(phrase::counter_total), reply->totals);
+  response.add_table(in_english(phrase::counters_caption), titles, rows);
+}
+
+}  // namespace workbook::web
