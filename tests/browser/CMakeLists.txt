@@ -13,6 +13,10 @@ foreach(file IN LISTS files)
   string(REGEX REPLACE ".*/test_(.*)\\.py$" "\\1" name "${file}")
   workbook_add_browser_test(${name} "${file}")
 endforeach()
+add_executable(list_answers EXCLUDE_FROM_ALL list_answers.cpp)
+target_link_libraries(list_answers PRIVATE workbook_exercise)
+add_dependencies(tests list_answers)
+set_tests_properties(browser.answers PROPERTIES RESOURCE_LOCK course_site)
 # The longest, so it starts first.
 set_tests_properties(browser.course PROPERTIES RESOURCE_LOCK course_site COST 1000)
 
