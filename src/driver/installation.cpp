@@ -1,17 +1,9 @@
 #include "driver/installation.hpp"
 
-#include <cstdlib>
+#include "support/user_cache.hpp"
 
 namespace workbook {
 namespace {
-
-/// An installed tree may be read-only, so the launcher keeps Python's packages here.
-fs::path user_cache() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache != '\0') return fs::path(cache) / "cuda-workbook";
-  const char* home = std::getenv("HOME");
-  return fs::path(home != nullptr ? home : "") / ".cache/cuda-workbook";
-}
 
 Installation find_installation() {
   const fs::path above = fs::read_symlink("/proc/self/exe").parent_path().parent_path();

@@ -2,19 +2,36 @@
 
 #include <cstdlib>
 #include <future>
+#include <optional>
 
 #include "simulator/compiler/built_paths.hpp"
+#include "simulator/compiler/header_cache.hpp"
 #include "support/process.hpp"
+#include "support/user_cache.hpp"
 
 namespace wbsim {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Our own part of an installed tree, which may have been moved, or else of the build.
-std::string own(const fs::path& installed, const std::string& built) {
+/// The installed tree that this program is in, which may have been moved. None in a build folder.
+std::optional<fs::path> installed_tree() {
   const fs::path tree = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
-  return fs::exists(tree / "src/setup/needs.txt") ? (tree / installed).string() : built;
+  return fs::exists(tree / "src/setup/needs.txt") ? std::optional(tree) : std::nullopt;
+}
+
+/// Our own part of an installed tree, or else of the build.
+std::string own(const fs::path& installed, const std::string& built) {
+  const std::optional<fs::path> tree = installed_tree();
+  return tree ? (*tree / installed).string() : built;
+}
+
+/// Precompiled headers are large and hold a checkout's paths, so a checkout's go with its build.
+fs::path header_cache_folder(const BuiltPaths& built) {
+  const char* const chosen = std::getenv("WORKBOOK_SIM_CACHE");
+  if (chosen != nullptr && *chosen != '\0') return chosen;
+  return (installed_tree() ? workbook::user_cache() : fs::path(built.runtime).parent_path()) /
+         "precompiled";
 }
 
 /// Without the instruction, an FMA is a call of the C library: slower, but just as exact.
@@ -31,6 +48,7 @@ ProcessToolchain::ProcessToolchain() {
   const BuiltPaths built = built_paths();
   const char* const chosen = std::getenv("WORKBOOK_SIM_CLANG");
   clang_ = chosen != nullptr && *chosen != '\0' ? chosen : built.clang;
+  header_cache_ = header_cache_folder(built);
   setting_ = {.headers = own("src/simulator/include", built.sources + "/simulator/include"),
               .lesson_library = own("src/lesson", built.sources + "/lesson"),
               .scratch = scratch_.path(),
@@ -45,6 +63,12 @@ Toolchain::Outcome ProcessToolchain::run_clang(const Arguments& arguments) {
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   const workbook::Outcome outcome = workbook::run(command);
   return {outcome.succeeded(), outcome.out + outcome.err};
+}
+
+Toolchain::Outcome ProcessToolchain::run_front_end(const Arguments& flags,
+                                                   const std::vector<std::string>& headers,
+                                                   const Arguments& source) {
+  return run_with_header_cache(header_cache_, flags, headers, source, *this);
 }
 
 void ProcessToolchain::run_both(const std::function<void()>& one,

@@ -13,6 +13,8 @@ class ProcessToolchain : public Toolchain {
 
   const Setting& setting() const override { return setting_; }
   Outcome run_clang(const Arguments& arguments) override;
+  Outcome run_front_end(const Arguments& flags, const std::vector<std::string>& headers,
+                        const Arguments& source) override;
   void run_both(const std::function<void()>& one, const std::function<void()>& other) override;
 
   bool is_file(const std::string& path) const override;
@@ -24,6 +26,7 @@ class ProcessToolchain : public Toolchain {
   workbook::ScratchFolder scratch_;
   std::string clang_;
   Setting setting_;
+  workbook::fs::path header_cache_;
 };
 
 }  // namespace wbsim

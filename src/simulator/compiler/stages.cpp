@@ -12,11 +12,6 @@
 namespace wbsim {
 namespace {
 
-Arguments operator+(Arguments left, const Arguments& right) {
-  left.insert(left.end(), right.begin(), right.end());
-  return left;
-}
-
 Arguments words(std::string_view text) {
   return workbook::split(text, " ");
 }
@@ -34,6 +29,8 @@ Arguments flags_for_both_sides(const Options& options, const Setting& setting) {
           "-Wno-uninitialized-const-reference -include cuda_runtime.h") +
       Arguments{"-std=" + options.standard, "-isystem", setting.headers,
                 "-fdebug-compilation-dir=" + std::string(working_directory_mark)};
+  // With modules on, clang 16 takes a precompiled function's __host__ and __device__ overloads for one.
+  flags = flags + words("-Xclang -fno-cxx-modules");
   for (const std::string& folder : options.include_folders) flags.push_back("-I" + folder);
   for (const std::string& folder : options.system_folders) flags.push_back("-isystem" + folder);
   return flags + options.compile_flags;

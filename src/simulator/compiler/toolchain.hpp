@@ -11,6 +11,11 @@ namespace wbsim {
 
 using Arguments = std::vector<std::string>;
 
+inline Arguments operator+(Arguments left, const Arguments& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
+
 /// Where things are, and what the target needs.
 struct Setting {
   std::string headers;         ///< The simulator's.
@@ -32,6 +37,10 @@ class Toolchain {
 
   virtual const Setting& setting() const = 0;
   virtual Outcome run_clang(const Arguments& arguments) = 0;
+  /// Runs clang with `flags` and `source`. The source opens with `headers`, which a toolchain may
+  /// therefore have precompiled.
+  virtual Outcome run_front_end(const Arguments& flags, const std::vector<std::string>& headers,
+                                const Arguments& source) = 0;
   /// Returns, or throws what either task threw, once both have ended.
   virtual void run_both(const std::function<void()>& one, const std::function<void()>& other) = 0;
 
