@@ -43,7 +43,7 @@ __global__ void jds_product(JdsView a, const float* x, float* y) {
 // threads run out. A row that is too long for any tile is cut into pieces, with a tile for each.
 
 constexpr int block_size = 256;
-constexpr int entries_per_thread = 8;
+constexpr int entries_per_thread = 4;
 constexpr int tile_entries = block_size * entries_per_thread;
 
 struct alignas(16) Tile {
@@ -67,7 +67,7 @@ std::vector<Tile> plan_tiles(const Csr& a, std::vector<int>& cut_rows) {
 }
 
 // %%
-// Each thread asks for all eight of its columns and values before it uses any, so that many loads
+// Each thread asks for all four of its columns and values before it uses any, so that many loads
 // are in flight together ({lesson}`4.7`). `__ldcs` is a load that tells the cache that we shall not
 // need the data again, which leaves the room to `x`. `__ldg` reads `x` through the read-only path.
 
@@ -352,6 +352,6 @@ int main() {
 // :::
 //
 // ## Try it
-// 1. Set `entries_per_thread` to 1, 4 and 16. What limits each end of the range?
+// 1. Set `entries_per_thread` to 1, 8 and 16. What limits each end of the range?
 // 2. Each `dot` makes the host wait for the device. Keep `step` in device memory instead, and test
 //    for convergence only every tenth iteration.
