@@ -16,7 +16,10 @@ foreach(folder conformance correct counters faulty rejected unit/correct unit/fa
   endforeach()
 endforeach()
 
-add_executable(simulator_compiler_test EXCLUDE_FROM_ALL unit/compiler_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS compiler/*.cpp)
+add_executable(simulator_compiler_test EXCLUDE_FROM_ALL ${sources})
+set_target_properties(simulator_compiler_test PROPERTIES UNITY_BUILD ON)
+target_link_libraries(simulator_compiler_test PRIVATE GTest::gmock)
 add_dependencies(tests simulator_compiler_test)
 target_link_libraries(simulator_compiler_test PRIVATE workbook_simulator_compiler GTest::gtest_main)
 target_compile_options(simulator_compiler_test PRIVATE -O0)

@@ -86,6 +86,12 @@ Value Builder::call(const Type& result, const Value& callee, std::vector<Value> 
   return add({Opcode::call, result, std::move(arguments)});
 }
 
+void Builder::call_and_discard(const Type& result, std::string callee,
+                               std::vector<Value> arguments) {
+  call(result, std::move(callee), std::move(arguments));
+  code_.back().id = no_local;
+}
+
 Value Builder::call(const Function& callee, std::vector<Value> arguments) {
   Value result = call(callee.result, callee.name, std::move(arguments));
   Instruction& made = code_.back();

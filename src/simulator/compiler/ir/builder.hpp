@@ -40,6 +40,8 @@ class Builder {
   /// `declare_what_is_used` supplies the declaration, where one is needed.
   Value call(const Type& result, std::string callee, std::vector<Value> arguments);
   Value call(const Type& result, const Value& callee, std::vector<Value> arguments);
+  /// The result is left without a name, so nothing can use it.
+  void call_and_discard(const Type& result, std::string callee, std::vector<Value> arguments);
   /// With the callee's convention, and the attributes of its parameters.
   Value call(const Function& callee, std::vector<Value> arguments);
 

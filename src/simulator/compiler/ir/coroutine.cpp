@@ -44,9 +44,10 @@ void suspend_coroutine(Builder& code, LocalId end, LocalId resumed) {
   code.unreachable();
 }
 
-/// This is LLVM 16's form, which later versions upgrade as they read it.
+/// This is LLVM 16's form, which later versions upgrade as they read it. The newest return
+/// nothing, and would reject a name for the result.
 void end_coroutine(Builder& code, const Value& handle) {
-  code.call(i1, "llvm.coro.end", {handle, zero(i1)});
+  code.call_and_discard(i1, "llvm.coro.end", {handle, zero(i1)});
 }
 
 void forget_proofs(Function& function) {

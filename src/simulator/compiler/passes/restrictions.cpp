@@ -51,6 +51,9 @@ Message objection_to_intrinsic(const ir::Instruction& call) {
 Message objection_to(const FunctionFacts& facts, const ir::Instruction& instruction,
                      bool allows_constexpr) {
   if (instruction.is_atomic()) return not_simulated(phrase::feature_other_atomics);
+  // A thread that waits keeps its locals in a frame whose size is fixed.
+  if (instruction.is(ir::Opcode::alloca) && !instruction.operands.empty())
+    return not_simulated(phrase::feature_alloca);
   if (instruction.is(ir::Opcode::store) || instruction.is_bulk_access()) {
     const ir::Value& target = instruction.operands[instruction.is(ir::Opcode::store) ? 1 : 0];
     const ir::Global* variable = facts.all.variable(facts.pointers.origin(target).base);
