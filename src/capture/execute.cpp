@@ -44,6 +44,8 @@ Outcome run_checked(Attempt& attempt, Command command) {
   const ScratchFolder scratch;
   const fs::path log = scratch.path() / "findings";
   command.environment["WORKBOOK_SIM_FINDINGS"] = log;
+  // Whoever watches the run sees each finding as it comes. A record keeps them apart from stderr.
+  command.environment["WORKBOOK_SIM_QUIET"] = command.on_err ? "0" : "1";
   const ClockNotice clock(command, scratch.path());
   Outcome outcome = run(command);
   if (outcome.end == Outcome::End::flooded) {
@@ -55,8 +57,6 @@ Outcome run_checked(Attempt& attempt, Command command) {
   if (attempt.config.backend == Backend::sim) {
     const std::vector<Finding> findings =
         read_simulator_log(fs::exists(log) ? attempt.portable(read_file(log)) : "");
-    for (const Finding& finding : findings)
-      outcome.err = replace_all(outcome.err, finding.text, "");
     attempt.record.read_clock = clock.was_read();
     attempt.record.tools.emplace_back("the simulator's checks");
     attempt.add_findings(findings, "the simulator", outcome.succeeded());

@@ -4,12 +4,9 @@
 
 #include <csignal>
 #include <cstring>
-#include <regex>
 
 #include "runner/checker.hpp"
-#include "support/json.hpp"
 #include "support/process.hpp"
-#include "support/text.hpp"
 
 namespace workbook {
 namespace {
@@ -66,30 +63,6 @@ std::string left_behind(const fs::path& path) {
   }
 }
 
-/// Gives a finding that comes as English alone the shape of one that comes as messages. A message
-/// with an unknown id reads as that id.
-void adapt_worded_findings(Execution& execution) {
-  static const std::regex allocation("allocated at [^(),]*/wb/exercise/harness.cuh:[0-9]+");
-  std::string log;
-  for (const std::string& line : split_lines(execution.findings)) {
-    Json json = Json::parse(line, nullptr, false);
-    if (json.is_object() && !json.contains("explanation") && json["text"].is_string()) {
-      std::string text = json["text"];
-      execution.printed = replace_all(execution.printed, text + '\n', "");
-      text = replace_all(text, "; if the work really is this long, raise WORKBOOK_SIM_STEPS", "");
-      text = std::regex_replace(text, allocation, "given by the checker");
-      text.erase(0, text.find(": ", text.find(": error: ") + 9) + 2);
-      const std::size_t end = std::min(text.find("\n  "), text.size());
-      json["explanation"] = {{"id", text.substr(0, end)}, {"arguments", Json::object()}};
-      json["advice"] = {{"id", trim(text.substr(end))}, {"arguments", Json::object()}};
-      log += json.dump() + '\n';
-    } else {
-      log += line + '\n';
-    }
-  }
-  execution.findings = log;
-}
-
 class ProgramInFolder : public Executable {
  public:
   explicit ProgramInFolder(bool simulated) : simulated_(simulated) {}
@@ -122,7 +95,6 @@ class ProgramInFolder : public Executable {
     for (std::size_t i = 0; i < requests.size(); ++i) {
       execution.replies.push_back(left_behind(file("reply", i)));
     }
-    adapt_worded_findings(execution);
     return execution;
   }
 

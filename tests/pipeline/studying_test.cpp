@@ -21,6 +21,11 @@ TEST_F(Studying, AStudentGoesFromTheStarterToAPass) {
                     HasSubstr("given by the checker"), Not(HasSubstr("harness.cuh")),
                     Not(HasSubstr("It printed"))));
 
+  write_file(answer, kernel("data[0] = 1;"));
+  EXPECT_THAT(workbook("exercise check", 1),
+              AllOf(testing::ContainsRegex("1a-scale.cu:3: warning: [^\n]*given by the checker"),
+                    Not(HasSubstr("It printed"))));
+
   write_file(answer, workbook("exercise solution", 0));
   EXPECT_THAT(workbook("exercise check", 0),
               AllOf(HasSubstr("1 of 2 passed"), HasSubstr("exercise start 1b")));
