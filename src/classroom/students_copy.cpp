@@ -138,13 +138,14 @@ StudentsCopy make_students_copy(const Course& course, std::optional<int> last_ch
     }
   }
 
-  std::vector<Exercise> exercises = load_known_exercises(course, left_out);
-  for (const Exercise& exercise : exercises) files.erase(exercise.name.path());
+  const std::vector<Exercise> exercises = load_known_exercises(course, left_out);
+  for_each_in_parallel(exercises.size(), 0, [&](std::size_t i) {
+    if (!is_left_out(exercises[i].name)) require_unsolved(exercises[i], get_runner);
+  });
+  for (const Exercise& exercise : exercises) {
+    if (!is_left_out(exercise.name)) add_exercise(course, exercise, files);
+  }
   withhold_solutions(course, exercises, copy);
-  std::erase_if(exercises, [&](const Exercise& exercise) { return is_left_out(exercise.name); });
-  for_each_in_parallel(exercises.size(), 0,
-                       [&](std::size_t i) { require_unsolved(exercises[i], get_runner); });
-  for (const Exercise& exercise : exercises) add_exercise(course, exercise, files);
 
   for (auto& [path, bytes] : files) {
     const bool has_prose =

@@ -67,7 +67,8 @@ std::vector<std::string> spell_tokens(const Excerpt& code) {
 void withhold_solutions(const Course& course, const std::vector<Exercise>& exercises,
                         StudentsCopy& copy) {
   const SolutionSearch search(exercises);
-  const std::set<std::string> needed = files_of_lessons(course);
+  std::set<std::string> needed = files_of_lessons(course);
+  for (const Exercise& exercise : exercises) needed.insert(exercise.name.path());
   for (const auto& [path, bytes] : copy.files) {
     const std::optional<std::string> solved = search.find_in(bytes);
     const std::optional<int> marker = find_solution_marker(bytes);

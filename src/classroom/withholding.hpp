@@ -7,7 +7,7 @@
 
 namespace workbook {
 
-/// Takes such files out of `copy.files`, which has no exercise yet, and says why in `copy.withheld`.
+/// Takes such files out of `copy.files` and says why, or notes them if the course needs them.
 /// `exercises` are all of the course's, since a later chapter's solution must not leave either.
 void withhold_solutions(const Course& course, const std::vector<Exercise>& exercises,
                         StudentsCopy& copy);

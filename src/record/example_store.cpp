@@ -3,28 +3,15 @@
 #include <algorithm>
 #include <array>
 
+#include "record/format.hpp"
+#include "record/store.hpp"
 #include "support/json.hpp"
 
 namespace workbook {
 namespace {
 
-constexpr int example_format = 1;
-
 /// In the order of DrawnArray::Role.
 constexpr std::array<std::string_view, 3> role_names{"given", "before", "expected"};
-
-void require_known_example(const Json& json, const fs::path& file) {
-  if (!json.contains("format") || !json["format"].is_number() || json["format"] <= example_format) {
-    return;
-  }
-  throw Error({file}, "this example has format " + json["format"].dump() +
-                          ", which needs a newer release of the workbook");
-}
-
-/// A damaged file may be replaced.
-void require_replaceable(const fs::path& file) {
-  if (fs::exists(file)) require_known_example(Json::parse(read_file(file), nullptr, false), file);
-}
 
 Json json_of_array(const DrawnArray& array) {
   Json json{{"name", array.name},
@@ -81,7 +68,7 @@ std::string example_as_text(const Example& example) {
   Json arrays = Json::array();
   for (const DrawnArray& array : example.arrays) arrays.push_back(json_of_array(array));
   return to_text(
-      {{"format", example_format},
+      {{"format", record_format},
        {"fingerprint",
         {{"values", example.fingerprint.values}, {"threads", example.fingerprint.threads}}},
        {"case", {{"number", example.case_number}, {"name", example.case_name}}},
@@ -90,8 +77,8 @@ std::string example_as_text(const Example& example) {
 
 std::optional<Example> load_example(const fs::path& file) {
   if (!fs::exists(file)) return std::nullopt;
+  require_not_newer(file);
   return read_json_as(file, [&](const Json& json) {
-    require_known_example(json, file);
     Example example{{json.at("fingerprint").at("values"), json.at("fingerprint").at("threads")},
                     json.at("case").at("number"),
                     json.at("case").at("name"),
@@ -102,12 +89,12 @@ std::optional<Example> load_example(const fs::path& file) {
 }
 
 void save_example(const fs::path& file, const Example& example) {
-  require_replaceable(file);
+  require_not_newer(file);
   update_file(file, example_as_text(example));
 }
 
 void remove_example(const fs::path& file) {
-  require_replaceable(file);
+  require_not_newer(file);
   fs::remove(file);
   std::error_code not_empty;
   fs::remove(file.parent_path(), not_empty);

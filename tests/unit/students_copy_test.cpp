@@ -95,6 +95,12 @@ TEST_F(Exporting, ALaterChaptersSolutionStaysTooButALessonGoesWithAWarning) {
               testing::ElementsAre(testing::Pair("chapters/01-a/1.1-lesson.cu", "1a")));
 }
 
+TEST_F(Exporting, AHintThatQuotesTheSolutionIsOwnedUpTo) {
+  write("01-a/exercises/1a-exam.cu", exam + "// %% hint:\n//" + replace_all(secret, "\n", "\n//"));
+  EXPECT_THAT(make_copy().revealing,
+              testing::ElementsAre(testing::Pair("chapters/01-a/exercises/1a-exam.cu", "1a")));
+}
+
 TEST_F(Exporting, AnExerciseThatWouldGiveItselfAwayStopsTheExport) {
   const std::string error = "chapters/01-a/exercises/1a-exam.cu: error: ";
   for (const auto& [body, message] : std::map<std::string, std::string>{
