@@ -5,6 +5,7 @@ if(NOT TARGET GTest::gmock)
   return()
 endif()
 include(GoogleTest)
+include(sanitized.cmake)
 # Assertions hold __FILE__, which would tie a compiler cache's entries to the checkout's path.
 add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
@@ -20,7 +21,8 @@ function(workbook_add_tests folder)
                        PROPERTIES LABELS ${folder} TIMEOUT 600)
 endfunction()
 
-workbook_add_tests(unit workbook_capture workbook_classroom workbook_study workbook_weave)
+workbook_add_tests(unit)
+workbook_sanitize(unit_tests workbook_capture workbook_classroom workbook_study workbook_weave)
 target_include_directories(unit_tests PRIVATE ../src/lesson)
 if(WORKBOOK_HAVE_SIMULATOR)
   workbook_add_tests(pipeline workbook_classroom workbook_driver)
