@@ -12,6 +12,7 @@ expect.set_options(timeout=60_000)
 
 def pytest_addoption(parser):
     parser.addoption("--all-answers", action="store_true", help="check every exercise's answers")
+    parser.addoption("--all-programs", action="store_true", help="run all of tests/simulator")
     parser.addoption("--all-downloads", action="store_true", help="compile every lesson's download")
     parser.addoption("--all-browsers", action="store_true", help="also test Firefox and WebKit")
 

@@ -17,6 +17,8 @@ workbook_add_runtime_part(messages ../../messages)
 workbook_add_runtime_part(device memory execution)
 workbook_add_runtime_part(listeners checks profile)
 workbook_add_runtime_part(api api)
+# It needs no simulator, so its test can link it alone.
+set_source_files_properties(api/rounding.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(EMSCRIPTEN)
   # A member of its own, since programs without the simulator also start from it.

@@ -17,7 +17,15 @@ import { endingOfSignal } from "./ending.js";
 
 /** @typedef {{file: File, position: number, flags: number}} OpenFile */
 
-const errno = { none: 0, badFile: 8, exists: 20, invalid: 28, tooManyFiles: 33, noFile: 44, pipe: 70 };
+const errno = {
+  none: 0,
+  badFile: 8,
+  exists: 20,
+  invalid: 28,
+  tooManyFiles: 33,
+  noFile: 44,
+  pipe: 70,
+};
 const flag = { access: 3, writeOnly: 1, create: 64, exclusive: 128, truncate: 512, append: 1024 };
 const maxOpenFiles = 1024;
 const maxPathBytes = 4096;

@@ -388,7 +388,8 @@ define void @register(ptr %0) {
   ret void
 }
 )");
-  EXPECT_THAT(marked, HasSubstr("@wbsim_host_uses(ptr @on_device, ptr %2), !dbg !1\n  %3 ="));
+  EXPECT_THAT(marked,
+              HasSubstr("@wbsim_host_uses(ptr @on_device, ptr %2, i32 0), !dbg !1\n  %3 ="));
   EXPECT_THAT(marked, HasSubstr("!dbg !1\n  store"));
 }
 

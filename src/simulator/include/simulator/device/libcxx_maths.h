@@ -17,12 +17,12 @@ __device__ inline double abs(double x) {
   return fabs(x);
 }
 
-// What the headers below include must stay as it is.
+// What the headers below include must stay as it is. All of <utility> would bring in <cmath>.
 #include <__algorithm/max.h>
+#include <__utility/pair.h>
 
 #include <limits>
 #include <type_traits>
-#include <utility>
 
 #pragma clang force_cuda_host_device begin
 #include <__math/abs.h>
