@@ -6,6 +6,10 @@ from hosting import hosted
 from reader import Reader
 
 
+def blocks(response, kind):
+    return [block for block in response["blocks"] if block["type"] == kind]
+
+
 @contextmanager
 def engine_of(browser, site):
     """Yields `ask(request) -> response`, on one tab that keeps its compiler between requests."""

@@ -7,7 +7,7 @@ import json
 import subprocess
 
 import pytest
-from asking import engine_of
+from asking import blocks, engine_of
 from sites import PROGRAM, PROJECT
 
 SEED = 7
@@ -22,7 +22,9 @@ def sample_of(answers):
 
 
 def pytest_generate_tests(metafunc):
-    listing = subprocess.run([PROGRAM.with_name("list_answers"), PROJECT], check=True, capture_output=True)
+    listing = subprocess.run(
+        [PROGRAM.with_name("list_answers"), PROJECT], check=True, capture_output=True
+    )
     answers = json.loads(listing.stdout)
     if not metafunc.config.getoption("--all-answers"):
         answers = sample_of(answers)
@@ -47,17 +49,17 @@ def course(tmp_path_factory):
 def terminal_verdict(course, answer):
     (course / "my-work" / answer["file"]).write_text(answer["code"])
     words = ["exercise", "check", answer["exercise"], "--backend", "sim", "--seed", str(SEED)]
-    done = subprocess.run([PROGRAM, "-C", course, *words], cwd=course, capture_output=True, text=True)
+    done = subprocess.run(
+        [PROGRAM, "-C", course, *words], cwd=course, capture_output=True, text=True
+    )
     assert done.returncode in (0, 1), done.stdout + done.stderr
     return done.stdout.replace("my-work/", "")
 
 
-def blocks(response, kind):
-    return [block for block in response["blocks"] if block["type"] == kind]
-
-
 def line_of(case):
-    return f"  {case['label']}  {case['name']}" + (f": {case['details']}" if case["details"] else "")
+    return f"  {case['label']}  {case['name']}" + (
+        f": {case['details']}" if case["details"] else ""
+    )
 
 
 def test_the_page_gives_the_terminals_verdict(ask, course, answer):
