@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -82,11 +83,11 @@ std::string path_in_flag(const std::string& path) {
 
 void read_header_flags(const std::vector<std::string>& flags, HeaderFlags& found) {
   const std::vector<std::string> words = unwrapped(flags);
+  const std::span<const FlagSpelling> spellings = flag_spellings;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const auto* spelling =
-        std::find_if(flag_spellings.begin(), flag_spellings.end(),
-                     [&](const FlagSpelling& one) { return words[i].starts_with(one.name); });
-    if (spelling == flag_spellings.end()) {
+    const auto spelling = std::ranges::find_if(
+        spellings, [&](const FlagSpelling& one) { return words[i].starts_with(one.name); });
+    if (spelling == spellings.end()) {
       if (names_a_source(words[i])) found.forced.push_back(words[i]);
       continue;
     }

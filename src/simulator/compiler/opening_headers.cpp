@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "literate/lexer.hpp"
 
@@ -61,6 +62,20 @@ std::vector<std::string> opening_headers(const Options& options, const Toolchain
     }
   }
   return headers;
+}
+
+std::vector<std::string> opening_standard_headers(const Options& options,
+                                                  const Toolchain& toolchain) {
+  static const std::set<std::string> slow{"algorithm",  "array",   "chrono",        "fstream",
+                                          "functional", "iomanip", "iostream",      "map",
+                                          "memory",     "numeric", "random",        "set",
+                                          "sstream",    "string",  "unordered_map", "vector"};
+  std::set<std::string> headers;
+  for (const std::string& operand : leading_includes(toolchain.read(options.source))) {
+    if (!operand.starts_with('<')) break;  // The user's own header may define anything.
+    if (slow.contains(without_delimiters(operand))) headers.insert(without_delimiters(operand));
+  }
+  return {headers.begin(), headers.end()};
 }
 
 }  // namespace wbsim
