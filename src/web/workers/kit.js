@@ -32,7 +32,10 @@ export async function loadParts(names) {
  * @param {(bytes: number) => void} onPiece
  */
 async function downloadAndSave(file, onPiece) {
-  const contents = await download(`_run/${file}`, {}, onPiece);
+  /** @param {RequestCache} cache */
+  const attempt = (cache) => download(`_run/${file}`, { cache }, onPiece);
+  // The browser's own cache may hold a damaged copy, which would otherwise fail again and again.
+  const contents = await attempt("default").catch(() => attempt("reload"));
   await store.save(file, contents);
   return contents;
 }
