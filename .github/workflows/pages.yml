@@ -15,8 +15,17 @@ jobs:
       contents: read
     steps:
       - uses: actions/checkout@v4
+      # The tools and builds of the browser part. The workbook goes by content, so an old copy is safe.
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/cuda-workbook/web
+          key: web-${{ hashFiles('src/**', 'chapters/*/exercises/*') }}
+          restore-keys: web-
       # As root, the launcher installs what it needs without asking.
-      - run: sudo ./workbook build --recorded --strict
+      - run: sudo XDG_CACHE_HOME="$HOME/.cache" ./workbook build --recorded --strict
+      - run: sudo chown -R "$USER" "$HOME/.cache"
+      # `build` only warns if it had to leave the browser part out.
+      - run: test -f build/html/_run/kit.json
       - uses: actions/upload-pages-artifact@v3
         with:
           path: build/html

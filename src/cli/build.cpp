@@ -18,9 +18,10 @@ Exit build_command(const Invocation& invocation, const BuildOptions& options) {
     exit = engine.run_lessons(course.lessons, "capture");
     local = engine.config().records();
   }
-  exit = std::max(exit, write_site(course, lessons, local ? &*local : nullptr,
-                                   {.solutions = !options.no_solutions,
-                                    .run_examples = !options.source.recorded}));
+  const SiteOptions site{
+      .exercises = {.solutions = !options.no_solutions, .run_examples = !options.source.recorded},
+      .browser = !options.source.no_browser};
+  exit = std::max(exit, write_site(course, lessons, local ? &*local : nullptr, site));
   if (!options.strict) return exit;
   for (const Shortfall& shortfall : find_all_shortfalls(course, lessons)) {
     to_stderr(error_at(shortfall.place, shortfall.message) + '\n');

@@ -24,6 +24,7 @@ struct Invocation {
 struct SourceOptions {
   bool recorded = false;
   WantedBackend backend;
+  bool no_browser = false;
 };
 
 /// How answers to exercises are run.

@@ -28,6 +28,8 @@ CLI::Option* add_backend(CLI::App& command, WantedBackend& backend) {
 void add_source(CLI::App& command, SourceOptions& source) {
   command.add_flag("--recorded", source.recorded, "Run nothing: use figures/ alone")
       ->excludes(add_backend(command, source.backend));
+  command.add_flag("--no-browser", source.no_browser, "Leave out running code in the pages")
+      ->envname("WORKBOOK_NO_BROWSER");
 }
 
 void add_judging(CLI::App& command, JudgingOptions& judging) {

@@ -14,6 +14,7 @@ Needs needs_of_lessons(WantedBackend backend) {
 Needs needs_of_site(const SourceOptions& source) {
   Needs needs = source.recorded ? Needs{} : needs_of_lessons(source.backend);
   needs.emplace_back("site");
+  if (!source.no_browser) needs.emplace_back("web");
   return needs;
 }
 
@@ -44,7 +45,7 @@ Needs needs_of(const Invocation& /*invocation*/, const RegenerateOptions& option
 Needs needs_of(const Invocation& invocation, const TestOptions& options) {
   if (options.backend) return needs_of_lessons(options.backend);
   if (!has_tests_of_the_tool(invocation.course)) return {"lessons", "simulator"};
-  return {"lessons", "simulator", "site", "tests", "browser"};
+  return {"lessons", "simulator", "site", "tests", "browser", "web"};
 }
 
 Needs needs_of(const Invocation& /*invocation*/, const GradeOptions& options) {

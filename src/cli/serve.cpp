@@ -8,12 +8,13 @@ namespace workbook {
 Exit serve_command(const Invocation& invocation, const ServeOptions& options) {
   const fs::path root = open_course(invocation.course).root;
   const std::string backend = options.source.backend ? name_of(*options.source.backend) : "auto";
-  const Command server{
+  Command server{
       .arguments = {installation().python, installation().extension / "preview/server.py", root,
                     std::to_string(options.port), installation().program, "-C", root, "build",
                     options.source.recorded ? "--recorded" : "--backend=" + backend},
       .on_out = to_stdout,
       .on_err = to_stderr};
+  if (options.source.no_browser) server.arguments.emplace_back("--no-browser");
   return run(server).succeeded() ? Exit::ok : Exit::bad_input;
 }
 

@@ -25,7 +25,7 @@ Exit write_configured_site(const BuildConfig& config) {
   const Course course = open_course(config.course);
   const auto local = config.hardware.machine ? std::optional(config.records()) : std::nullopt;
   return write_site(course, load_lessons(course), local ? &*local : nullptr,
-                    {.run_examples = local.has_value()});
+                    {.exercises = {.run_examples = local.has_value()}});
 }
 
 /// The steps that need the machine itself.

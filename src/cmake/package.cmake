@@ -17,9 +17,8 @@ foreach(target IN ITEMS workbook workbook-to-png workbook-simcc workbook_simulat
     install(TARGETS ${target} DESTINATION ${home}/bin)
   endif()
 endforeach()
-foreach(folder IN ITEMS docs src/cmake src/lesson src/setup src/simulator/include src/sphinx src/templates)
-  install(DIRECTORY ${folder}/ DESTINATION ${home}/${folder} PATTERN __pycache__ EXCLUDE)
-endforeach()
+# All of src/, since a site's browser part is built from source.
+install(DIRECTORY docs src DESTINATION ${home} PATTERN __pycache__ EXCLUDE)
 install(FILES LICENSE README.md DESTINATION ${home})
 install(PROGRAMS workbook DESTINATION ${home})
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/link")

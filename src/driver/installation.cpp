@@ -11,6 +11,7 @@ Installation find_installation() {
   const fs::path project = installed ? above : WORKBOOK_PROJECT_DIR;
   const fs::path build = installed ? "" : WORKBOOK_BUILD_DIR;
   const fs::path programs = (installed ? project : build) / "bin";
+  const fs::path state = installed ? user_cache() : project / "build";
   return {.project = project,
           .build = build,
           .program = programs / "workbook",
@@ -20,7 +21,8 @@ Installation find_installation() {
           .templates = project / "src/templates",
           .site = project / "docs/site",
           .extension = project / "src/sphinx",
-          .python = (installed ? user_cache() : project / "build") / "venv/bin/python",
+          .python = state / "venv/bin/python",
+          .web_tools = state / "web-tools",
           .simcc = WORKBOOK_HAVE_SIMULATOR != 0 ? programs / "workbook-simcc" : ""};
 }
 

@@ -18,7 +18,8 @@ struct Installation {
   fs::path site;       ///< Sphinx's configuration and the Doxyfile.
   fs::path extension;  ///< Holds the Sphinx extension.
   fs::path python;
-  fs::path simcc;  ///< Empty if the simulator was not built.
+  fs::path web_tools;  ///< A link that the launcher makes: see src/setup/web.sh.
+  fs::path simcc;      ///< Empty if the simulator was not built.
 };
 
 const Installation& installation();

@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
+#include "driver/browser_part.hpp"
+#include "driver/folder_contents.hpp"
 #include "driver/installation.hpp"
 #include "driver/manuscript.hpp"
 #include "driver/site_inventory.hpp"
@@ -18,36 +19,11 @@
 namespace workbook {
 namespace {
 
-using Files = std::map<std::string, std::string>;
-
-/// Makes `folder` hold just these files, touching none that is right already.
-void mirror(const fs::path& folder, const Files& files) {
-  for (const auto& [path, bytes] : files) update_file(folder / path, bytes);
-  for (const fs::path& file : list_files_below(folder)) {
-    if (!files.contains(file.lexically_relative(folder))) fs::remove(file);
-  }
-}
-
-std::string hash_of_files(const Files& files) {
-  std::string hashes;
-  for (const auto& [path, bytes] : files) hashes += path + hash_of(bytes);
-  return hash_of(hashes);
-}
-
-Files read_files_below(const fs::path& folder, const std::vector<std::string>& endings) {
-  Files files;
-  for (const fs::path& file : list_files_below(folder)) {
-    if (std::count(endings.begin(), endings.end(), file.extension()) == 0) continue;
-    files[file.lexically_relative(folder)] = read_file(file);
-  }
-  return files;
-}
-
 bool holds(const fs::path& stamp, const std::string& text) {
   return fs::exists(stamp) && read_file(stamp) == text;
 }
 
-void document(const fs::path& folder, const Files& inputs) {
+void document(const fs::path& folder, const FolderContents& inputs) {
   const fs::path doxyfile = installation().site / "Doxyfile";
   const std::string hash = hash_of_files(inputs) + hash_of(read_file(doxyfile));
   if (holds(folder / "stamp", hash)) return;
@@ -69,7 +45,8 @@ class Site {
   Exit write() {
     fs::create_directories(work_);
     const FileLock lock(work_);
-    const Files library = read_files_below(installation().library / "wb", {".hpp", ".cuh"});
+    const FolderContents library =
+        read_files_below(installation().library / "wb", {".hpp", ".cuh"});
     start_afresh_if_needed(library);
     document(work_ / "api/library", library);
     const bool was_altered = remove_altered_files(html_, work_ / "inventory");
@@ -87,7 +64,7 @@ class Site {
 
  private:
   /// Any page may link to the lesson library, so it counts as a tool.
-  void start_afresh_if_needed(const Files& library) const {
+  void start_afresh_if_needed(const FolderContents& library) const {
     const std::string tools =
         course_.title + hash_of_files(library) +
         hash_of_files(read_files_below(installation().extension, {".py", ".txt"})) +
@@ -100,7 +77,7 @@ class Site {
   }
 
   /// Sphinx removes none. This takes attached pages too, so it comes before they are written.
-  void remove_old_pages(const Files& sources) const {
+  void remove_old_pages(const FolderContents& sources) const {
     for (const fs::path& file : list_files_below(html_)) {
       fs::path name = file.lexically_relative(html_);
       if (name.extension() != ".html" || name == "search.html") continue;
@@ -110,9 +87,9 @@ class Site {
 
   /// Returns a hash of all that Sphinx will read.
   std::string write_sources() const {
-    Files sources =
+    FolderContents sources =
         read_files_below(course_.root / "chapters", {".png", ".jpg", ".jpeg", ".svg", ".gif"});
-    Files attached;
+    FolderContents attached;
     for (const Page& page : pages_) {
       std::string& markdown = sources[page.name + ".md"];
       for (const Line& line : page.lines) markdown += line.text + '\n';
@@ -174,14 +151,23 @@ void list_other_headers(const Course& course, const std::vector<Lesson>& lessons
 }  // namespace
 
 Exit write_site(const Course& course, const std::vector<Lesson>& lessons, const LocalRecords* local,
-                const ShowExercises& show) {
+                const SiteOptions& options) {
   Manuscript manuscript = load_manuscript(course, lessons, local);
-  manuscript.exercises = exercises_to_show(course, show);
+  manuscript.exercises = exercises_to_show(course, options.exercises);
+  const std::optional<Kit> kit = options.browser ? kit_or_warning() : std::nullopt;
+  manuscript.browser = kit.has_value();
   const Woven woven = weave(manuscript);
   list_other_headers(course, lessons);
   for (const std::string& mistake : woven.mistakes) to_stderr(mistake + '\n');
   const Exit exit = Site(course, woven.pages).write();
-  const fs::path front_page = course.root / "build/html/index.html";
+  const fs::path html = course.root / "build/html";
+  const FileLock lock(course.root / "build/site");
+  if (kit) {
+    write_browser_part(html, *kit, manuscript.exercises, woven.run_files);
+  } else {
+    fs::remove_all(html / "_run");
+  }
+  const fs::path front_page = html / "index.html";
   if (fs::exists(front_page)) fmt::print(stderr, "The workbook is at {}\n", front_page.string());
   return woven.mistakes.empty() ? exit : Exit::bad_input;
 }

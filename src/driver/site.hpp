@@ -9,8 +9,13 @@
 
 namespace workbook {
 
+struct SiteOptions {
+  ShowExercises exercises{};
+  bool browser = false;  ///< Whether readers should be able to run code in the pages.
+};
+
 /// Writes build/html/ in the course's folder, reporting mistakes in the prose on stderr.
 Exit write_site(const Course& course, const std::vector<Lesson>& lessons, const LocalRecords* local,
-                const ShowExercises& show = {});
+                const SiteOptions& options = {});
 
 }  // namespace workbook

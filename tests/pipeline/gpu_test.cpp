@@ -21,7 +21,8 @@ class MockGpu : public ScratchCourse {
     if (real.nvcc.empty()) GTEST_SKIP() << "nvcc is not installed";
     // The sanitizer beside nvcc comes before any other, so the mock needs a toolkit of its own.
     add_to_toolkit("compute-sanitizer", mock_sanitizer);
-    environment = {{"CUDACXX", add_to_toolkit("nvcc", "#!/bin/sh\nexec \"$REAL_NVCC\" \"$@\"\n")},
+    environment = {{"WORKBOOK_NO_BROWSER", "1"},
+                   {"CUDACXX", add_to_toolkit("nvcc", "#!/bin/sh\nexec \"$REAL_NVCC\" \"$@\"\n")},
                    {"REAL_NVCC", real.nvcc},
                    {"LD_LIBRARY_PATH", installation().build / "tests/mock"}};
   }

@@ -10,7 +10,8 @@ class LauncherScript : public ScratchCourse {
   LauncherScript() {
     fs::create_directories(checkout / "src/setup");
     for (const char* name :
-         {"workbook", "CMakePresets.json", "src/setup/setup.sh", "src/setup/doctor.sh"}) {
+         {"workbook", "CMakePresets.json", "src/setup/setup.sh", "src/setup/doctor.sh",
+          "src/setup/web.sh", "src/setup/web-conda.txt", "src/setup/web-compiler.txt"}) {
       fs::copy(installation().project / name, checkout / name);
     }
     write_file(checkout / "src/setup/needs.txt",
@@ -25,6 +26,7 @@ project(Tool NONE)
 file(WRITE "${PROJECT_BINARY_DIR}/bin/workbook" "#!/bin/sh
 case $* in
   '--needs test') echo browser ;;
+  '--needs build') echo web ;;
   --needs*) ;;
   *) echo '${PROJECT_SOURCE_DIR}' ;;
 esac")
@@ -32,17 +34,18 @@ file(CHMOD "${PROJECT_BINARY_DIR}/bin/workbook" PERMISSIONS OWNER_READ OWNER_WRI
 
     write_file(programs / "apt-get", "#!/bin/sh\nexit 1");
     fs::permissions(programs / "apt-get", fs::perms::owner_all);
-    for (const char* name :
-         {"bash", "c++", "cat", "cmake", "cut", "dirname", "echo", "grep", "mkdir", "mktemp",
-          "ninja", "readlink", "rm", "sed", "touch", "uname", "xargs"}) {
+    for (const char* name : {"bash",     "c++",  "cat",  "cmake",     "cmp",   "cp",     "cut",
+                             "dirname",  "echo", "grep", "ln",        "mkdir", "mktemp", "ninja",
+                             "readlink", "rm",   "sed",  "sha256sum", "touch", "uname",  "xargs"}) {
       fs::create_symlink(find_program(name).value(), programs / name);
     }
   }
 
   std::string launch(const std::string& words, int code) const {
-    Command command{.arguments = {checkout / "workbook"},
-                    .folder = checkout,
-                    .environment = {{"PATH", programs}}};
+    Command command{
+        .arguments = {checkout / "workbook"},
+        .folder = checkout,
+        .environment = {{"PATH", programs}, {"XDG_CACHE_HOME", scratch.path() / "cache"}}};
     for (const std::string& word : split(words, " ")) command.arguments.push_back(word);
     const Outcome outcome = run(command);
     EXPECT_EQ(outcome.code, code) << words << '\n' << outcome.out << outcome.err;
@@ -82,15 +85,42 @@ TEST_F(LauncherScript, HasADoctorAndASetUpWhereNothingCanBeBuilt) {
   EXPECT_THAT(launch("setup", 2), HasSubstr("-y cmake libfmt-dev\n"));
 }
 
+TEST_F(LauncherScript, GoesOnWithoutTheWebToolsAndTriesAgainOnlyAtSetUp) {
+  const auto write_script = [](const fs::path& path, const std::string& text) {
+    write_file(path, "#!/bin/sh\n" + text);
+    fs::permissions(path, fs::perms::owner_all);
+  };
+  write_file(checkout / "src/sphinx/requirements.txt", "");
+  write_file(checkout / "build/venv/site.installed", "");
+  write_script(checkout / "build/venv/bin/python", "");
+  write_script(programs / "conda", "echo offline; exit 1");
+  EXPECT_THAT(launch("build", 0), AllOf(HasSubstr("offline"), HasSubstr("/first\n")));
+  EXPECT_THAT(launch("build", 0), Not(HasSubstr("offline")));
+  EXPECT_THAT(launch("setup", 0), AllOf(HasSubstr("offline"), HasSubstr("warning: ")));
+  EXPECT_FALSE(fs::exists(checkout / "build/web-tools/ready"));
+
+  write_script(programs / "conda",
+               R"(echo "$@"; while [ "$1" != --prefix ]; do shift; done; mkdir "$2")");
+  EXPECT_THAT(launch("setup", 0),
+              AllOf(HasSubstr("--channel conda-forge "), Not(HasSubstr("warning"))));
+  EXPECT_TRUE(fs::exists(checkout / "build/web-tools/ready"));
+
+  fs::remove(checkout / "build/web-tools");  // As in another clone.
+  EXPECT_THAT(launch("build", 0), Not(HasSubstr("Fetching")));
+  EXPECT_TRUE(fs::exists(checkout / "build/web-tools/ready"));
+}
+
 TEST_F(ScratchCourse, TheProgramTellsTheLauncherWhatACommandNeeds) {
   environment["CUDACXX"] = "/no/nvcc";  // So `auto` is the simulator on any machine.
+  environment["WORKBOOK_NO_BROWSER"] = "0";
   const std::map<std::string, std::string> needs{
       {"status", ""},
       {"build --help", ""},
       {"build --no-such-option", ""},
-      {"build", "lessons simulator site"},
-      {"serve --recorded", "site"},
-      {"build --backend=gpu", "lessons site"},
+      {"build", "lessons simulator site web"},
+      {"build --no-browser", "lessons simulator site"},
+      {"serve --recorded", "site web"},
+      {"build --backend=gpu", "lessons site web"},
       {"run 1.1 -- --backend gpu", "lessons simulator"},
       {"regenerate --launcher srun", "lessons"},
       {"regenerate --launcher srun --backend sim", "lessons simulator"},
@@ -104,7 +134,7 @@ TEST_F(ScratchCourse, TheProgramTellsTheLauncherWhatACommandNeeds) {
   }
   const Command own_tests{
       {installation().program, "--needs", "-C", installation().project, "test"}};
-  EXPECT_EQ(run(own_tests).out, "lessons simulator site tests browser\n");
+  EXPECT_EQ(run(own_tests).out, "lessons simulator site tests browser web\n");
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // Someone else's course, built by the package, wherever that was unpacked.
+#include "driver/kit.hpp"
 #include "scratch_course.hpp"
 
 namespace workbook {
@@ -40,8 +41,24 @@ TEST_F(Package, MakesAndBuildsACourseWithoutTheCheckout) {
                              read_file(root / "build/sim/build.ninja");
   EXPECT_THAT(inputs, Not(HasSubstr(installation().project.string() + "/")));
 
-  // Another release, unpacked with the dates of its archive.
+  // Without the web tools the site is built all the same. With them, the package has the very
+  // sources of the checkout's kit.
   const fs::path binary = prefix / "lib/cuda-workbook/bin/workbook";
+  const Command with_browser{
+      .arguments = {binary, "-C", root, "build", "--backend", "sim"},
+      .environment = {{"XDG_CACHE_HOME", here}, {"WORKBOOK_NO_BROWSER", "0"}}};
+  const Outcome without_tools = run(with_browser);
+  EXPECT_TRUE(without_tools.succeeded());
+  EXPECT_THAT(without_tools.err, HasSubstr("warning: the site is built without its browser part"));
+  if (fs::exists(installation().web_tools / "ready")) {
+    const Kit kit = find_or_build_kit();
+    fs::create_directory_symlink(kit.tools, here / "cuda-workbook/web-tools");
+    EXPECT_THAT(run(with_browser).err, Not(HasSubstr("browser part")));
+    EXPECT_EQ(read_file(root / "build/html/_run/kit.json"),
+              read_file(kit.folder / "site/kit.json"));
+  }
+
+  // Another release, unpacked with the dates of its archive.
   const fs::file_time_type packed = fs::last_write_time(binary);
   fs::resize_file(binary, fs::file_size(binary) + 1);
   fs::last_write_time(binary, packed);

@@ -46,7 +46,7 @@ class ScratchCourse : public testing::Test {
   const ScratchFolder scratch;
   const fs::path root = scratch.path() / "my 课程";
   const fs::path chapter = root / "chapters/01-first steps";
-  std::map<std::string, std::string> environment;
+  std::map<std::string, std::string> environment{{"WORKBOOK_NO_BROWSER", "1"}};
   mutable Outcome last;
 };
 

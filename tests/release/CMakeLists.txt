@@ -7,5 +7,5 @@ foreach(index RANGE ${last})
   string(JSON scene MEMBER "${expected}" ${index})
   add_test(NAME release.${scene} COMMAND "${PROJECT_SOURCE_DIR}/build/venv/bin/python" -B
                                          "${CMAKE_CURRENT_SOURCE_DIR}/check.py" $<TARGET_FILE:workbook> ${scene})
-  set_tests_properties(release.${scene} PROPERTIES LABELS release TIMEOUT 600)
+  set_tests_properties(release.${scene} PROPERTIES LABELS release TIMEOUT 600 ENVIRONMENT WORKBOOK_NO_BROWSER=1)
 endforeach()
