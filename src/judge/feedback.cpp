@@ -78,9 +78,9 @@ std::string describe_fault(const Fault& fault) {
       8);
 }
 
-std::string describe_compilation(const CompilerReport& report) {
+std::string describe_compilation(const CompilerReport& report, std::size_t most_lines) {
   return first_lines((report.remark.empty() ? "" : in_english(report.remark) + '\n') + report.log,
-                     24);
+                     most_lines);
 }
 
 std::string describe_map(const DifferenceMap& map) {

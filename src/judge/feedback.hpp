@@ -25,7 +25,7 @@ Message introduce_threads(const Operand& operand);
 
 /// Each text here ends with a line end, or is empty.
 std::string describe_fault(const Fault& fault);
-std::string describe_compilation(const CompilerReport& report);
+std::string describe_compilation(const CompilerReport& report, std::size_t most_lines = 24);
 std::string describe_map(const DifferenceMap& map);
 std::string describe_threads(const Operand& operand, const ThreadMap& map);
 

@@ -66,8 +66,9 @@ TEST_F(InThePage, AFailureIsMarkedAtItsLinesAndDrawn) {
 
 TEST_F(InThePage, ABudgetMarksTheLinesThatSpendIt) {
   checker.out += "at-most 1 global_stores\n";
-  EXPECT_THAT(marks_of(check("slow();", {1, 2}, "count global_stores 2 9 1a-y.cu\n")),
-              ElementsAre("9 note"));
+  const Json response = check("slow();", {1, 2}, "count global_stores 2 9 1a-y.cu\n");
+  EXPECT_THAT(marks_of(response), ElementsAre("9 note"));
+  EXPECT_THAT(response["marks"][0].dump(), HasSubstr("at most 1. This line accounts for 2"));
 }
 
 TEST_F(InThePage, CompileErrorsKeepTheirLinesAndSeverities) {

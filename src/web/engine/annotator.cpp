@@ -76,7 +76,7 @@ void Annotator::add_log(const std::string& log) {
   for (const std::string& line : split_lines(log)) {
     const std::optional<Headline> headline = read_headline(line);
     const bool opens_message = headline && headline->severity != Severity::note;
-    if (severity && opens_message) finish_message();
+    if (severity && (opens_message || line.starts_with("In file included"))) finish_message();
     text += line + '\n';
     if (opens_message) severity = headline->severity;
     if (!headline) continue;
@@ -100,8 +100,12 @@ void Annotator::add_fault(const Fault& fault) {
     return add_finding(*finding);
   }
   int first_line = 0;
-  for (const Message& sentence : std::get<Sentences>(fault.detail)) {
-    const int line = mark(sentence, Severity::note);
+  const auto& sentences = std::get<Sentences>(fault.detail);
+  for (const Message& sentence : sentences) {
+    if (!sentence.is(phrase::budget_spent_here)) continue;
+    const Message brief{phrase::budget_at_its_line,
+                        {{"budget", sentences.front()}, *sentence.find("count")}};
+    const int line = mark(place_in(sentence), Severity::note, in_english(brief));
     if (first_line == 0) first_line = line;
   }
   show(Severity::error, describe_fault(fault), first_line);
@@ -109,7 +113,9 @@ void Annotator::add_fault(const Fault& fault) {
 
 void Annotator::add_warnings(const Sentences& warnings, std::size_t most) {
   for (std::size_t i = 0; i < std::min(warnings.size(), most); ++i) {
-    show(Severity::warning, in_english(warnings[i]), mark(warnings[i], Severity::warning));
+    const std::string brief = in_english(*warnings[i].argument<Message>("text"));
+    const int line = mark(place_in(warnings[i]), Severity::warning, brief);
+    show(Severity::warning, in_english(warnings[i]), line);
   }
   if (warnings.size() <= most) return;
   response_.add_text(in_english({phrase::rest_left_out, {{"count", warnings.size() - most}}}));
@@ -120,10 +126,6 @@ int Annotator::mark(const messages::SourceLine& place, Severity severity, const 
   response_["marks"].push_back(
       {{"line", place.line}, {"severity", name_severity(severity)}, {"text", text}});
   return place.line;
-}
-
-int Annotator::mark(const Message& sentence, Severity severity) {
-  return mark(place_in(sentence), severity, in_english(sentence));
 }
 
 void Annotator::show(Severity severity, const std::string& text, int line) {

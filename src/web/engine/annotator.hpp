@@ -22,12 +22,13 @@ class Annotator {
 
   void add_finding(const messages::Finding& finding, Severity severity = Severity::error);
   void add_fault(const Fault& fault);
+
+  /// Takes what `read_warnings` gives.
   void add_warnings(const Sentences& warnings, std::size_t most);
 
  private:
-  /// Each returns the line, or 0 if the place is not in the reader's file.
+  /// Returns the line, or 0 if the place is not in the reader's file.
   int mark(const messages::SourceLine& place, Severity severity, const std::string& text);
-  int mark(const Message& sentence, Severity severity);
 
   void show(Severity severity, const std::string& text, int line);
 

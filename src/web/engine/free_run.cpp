@@ -13,7 +13,10 @@ std::optional<std::string> compile_and_report(Computer& computer, std::vector<st
                                               Annotator& annotator, Response& response) {
   flags.push_back(file);
   Build build = computer.compile(flags, files);
-  annotator.add_log(describe_compilation(report_compilation(build.ending, build.log, file)));
+  // More than an exercise's verdict shows: a lesson's warnings must not hide its first error.
+  constexpr std::size_t most_lines = 200;
+  annotator.add_log(
+      describe_compilation(report_compilation(build.ending, build.log, file), most_lines));
   if (!build.program.empty()) return std::move(build.program);
   response.conclude(Outcome::bad, phrase::does_not_compile);
   return std::nullopt;
