@@ -25,7 +25,12 @@ SAMPLE = (
     "unit/faulty/wild_index",
 )
 # For each program that differs: what it prints natively, and what the page prints in its place.
-DIFFERENCES = {}
+DIFFERENCES = {
+    "conformance/vector_types": (
+        (" long1 8/8 long2 16/16 long3 24/8", " long1 4/4 long2 8/8 long3 12/4"),
+        ("ulong1 8/8 ulong2 16/16 ulong3 24/8", "ulong1 4/4 ulong2 8/8 ulong3 12/4"),
+    ),
+}
 # As the playground runs a program.
 SETTINGS = {"WORKBOOK_SIM_STEPS": "500000000"}
 
