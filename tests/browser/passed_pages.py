@@ -22,7 +22,8 @@ def key_of(site, name, browser_version):
     links = map(urlsplit, links_in(page.read_text(encoding="utf-8")))
     named = [page.parent / unquote(link.path) for link in links if not link.scheme]
     files = [page, *(file for file in named if file.is_file() and file.suffix != ".html")]
-    common = [digest_of_folder(folder) for folder in (site / "_static", Path(__file__).parent)]
+    folders = (site / "_static", site / "_run/page", Path(__file__).parent)
+    common = [digest_of_folder(folder) for folder in folders]
     return sha256(repr([name, browser_version, common, *map(digest, files)]).encode()).hexdigest()
 
 

@@ -103,19 +103,18 @@ def test_a_student_fails_passes_and_hands_in(reader, read, host, runnable_site, 
 
 def test_the_playground_outlasts_programs_that_misbehave(reader):
     page = reader.open(PLAYGROUND)
-    held = []
-    page.context.route("**/_run/**/*.gz", lambda route: held.append(route))
+    page.context.route("**/kit/clang-*", lambda _: None)  # A download that never ends.
     editor(page).fill(ENDLESS)
     editor(page).press("Control+Enter")
     expect(result(page)).to_have_attribute("aria-busy", "true")
-    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.get_by_role("progressbar", name="Downloading the compiler")).to_be_visible()
     press(page, "Stop")
     expect(result(page)).to_contain_text("Stopped")
     page.context.unroute_all()
 
     for code, message in (
-        (ENDLESS, "time"),
-        ('#include <cstdio>\nint main() { for (;;) std::puts("more"); }', "printed"),
+        (ENDLESS, "stopped after 20 s"),
+        ('#include <cstdio>\nint main() { for (;;) std::puts("more"); }', "stopped for printing"),
         ("int main() { for (;;) *(new volatile char[1 << 29]) = 1; }", "memory|bad_alloc"),
         (
             "template <int n> struct A { A<n + 1> a; };\nA<0> a;\nint main() {}",
