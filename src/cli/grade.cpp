@@ -14,7 +14,8 @@ Exit grade_command(const Invocation& invocation, const GradeOptions& options) {
   const std::vector<ExerciseName> exercises = list_exercises(course);
   const fs::path folder = (fs::weakly_canonical(fs::absolute(options.folder)) / "").parent_path();
   const fs::path all_marks = course.root / "build/grades";
-  const fs::path wanted = options.output.empty() ? all_marks / folder.filename() : fs::absolute(options.output);
+  const fs::path wanted =
+      options.output.empty() ? all_marks / folder.filename() : fs::absolute(options.output);
   const std::vector<Submission> submissions = read_submissions(folder, wanted, exercises);
   Exit exit = Exit::ok;
   for (const Submission& submission : submissions) {
