@@ -23,13 +23,14 @@ void offer(ShownExercise& shown, const Example& candidate, const ExampleFingerpr
   }
 }
 
-/// Runs only those that have changed since the last build.
+/// Runs only those that have no current record, and have changed since the last build.
 void add_local_examples(const Course& course, std::vector<ShownExercise>& exercises) {
   const ProcessRunner runner = exercise_runner(course, std::nullopt);
   std::once_flag announced;
   for_each_in_parallel(exercises.size(), 0, [&](std::size_t i) {
     const Exercise& exercise = exercises[i].exercise;
     const ExampleFingerprint wanted = fingerprint_example(exercise, course);
+    if (is_current(exercises[i].example, wanted)) return;
     const fs::path file = example_file(exercise_build_folder(course), "examples", exercise.name);
     std::optional<Example> example = load_example(file);
     if (!example || !is_current(*example, within_reach_of(runner, wanted))) {
@@ -69,8 +70,8 @@ std::vector<ShownExercise> exercises_to_show(const Course& course, const ShowExe
                                     : parse_exercise(exercise.name, exercise.students_copy),
                      {}});
   }
-  if (show.run_examples && !shown.empty()) add_local_examples(course, shown);
   add_recorded_examples(course, shown);
+  if (show.run_examples && !shown.empty()) add_local_examples(course, shown);
   return shown;
 }
 
