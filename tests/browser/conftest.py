@@ -19,7 +19,8 @@ def real_site():
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = shutil.which("chromium")
+    # The shell, which CI installs, is the same engine without a window, and opens tabs far sooner.
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     assert chromium, "Chromium is missing; ./workbook test installs it"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
