@@ -4,7 +4,8 @@ set_target_properties(workbook_simulator_runtime PROPERTIES UNITY_BUILD ON UNITY
 target_include_directories(workbook_simulator_runtime PUBLIC .. ../.. ../include)
 # Every memory access of a kernel comes here, so it is optimised in every build type. It has no line
 # tables, which is how a finding tells the program's stack frames from the runtime's.
-target_compile_options(workbook_simulator_runtime PRIVATE -O2 -g0 -fPIE)
+# Packing neighbouring fields into vector stores costs the hooks more than it saves.
+target_compile_options(workbook_simulator_runtime PRIVATE -O2 -fno-tree-slp-vectorize -g0 -fPIE)
 
 # workbook_add_runtime_part(<name> <folder>...): the folders' files, compiled as one.
 function(workbook_add_runtime_part name)

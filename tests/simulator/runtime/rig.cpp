@@ -35,12 +35,12 @@ void take_steps(void* memory) {
     if (!(*frame.steps)[frame.next](*running_thread)) ++frame.next;
     if (wbsim_waiting) return;
   }
-  running_thread->stack->pop();
+  CallStack::pop();
 }
 
 void enter_kernel(void** arguments) {
   running_thread->stack->make_room(sizeof(StepFrame));
-  void* memory = running_thread->stack->push();
+  void* memory = CallStack::push();
   take_steps(new (memory) StepFrame{take_steps, static_cast<std::vector<Step>*>(arguments[0])});
 }
 

@@ -16,7 +16,7 @@ namespace {
     simulator().checks.faults.on_stack_overflow(thread);
     platform::crash();
   }
-  return thread.stack->push();
+  return CallStack::push();
 }
 
 }  // namespace
@@ -38,12 +38,11 @@ void wbsim_loop(SiteId loop) {
 }
 
 void* wbsim_push_frame(std::uint32_t bytes) {
-  Thread& thread = *running_thread;
-  return thread.stack->has_room(bytes) ? thread.stack->push() : grow_stack(thread, bytes);
+  return CallStack::has_room(bytes) ? CallStack::push() : grow_stack(*running_thread, bytes);
 }
 
 void wbsim_pop_frame() {
-  running_thread->stack->pop();
+  CallStack::pop();
 }
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/api/memory_hooks.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "runtime/api/simulator.hpp"
@@ -104,17 +105,40 @@ template <class IsSame>
 }
 
 template <std::uint64_t bytes>
-[[gnu::noinline]] const void* load_sized(const void* base, const void* address, SiteId id) {
+[[gnu::always_inline]] inline const void* load_sized(const void* base, const void* address,
+                                                     SiteId id) {
   const std::byte* data = take_shortcut<Use::read, bytes>(base, address, id);
   return data != nullptr ? data : load(base, address, bytes, id);
 }
 
 template <std::uint64_t bytes>
-[[gnu::noinline]] void store_sized(const void* base, void* address, const void* value, SiteId id) {
+[[gnu::always_inline]] inline void store_sized(const void* base, void* address, const void* value,
+                                               SiteId id) {
   std::byte* data = take_shortcut<Use::write, bytes>(base, address, id);
   if (data == nullptr) return store(base, address, value, bytes, id);
-  running_thread->block->memory_changed |= std::memcmp(data, value, bytes) != 0;
-  std::memmove(data, value, bytes);
+  std::array<std::byte, bytes> stored;  // A copy, which the compiler knows to overlap nothing.
+  std::memcpy(stored.data(), value, bytes);
+  if (std::memcmp(data, stored.data(), bytes) != 0) running_thread->block->memory_changed = true;
+  std::memcpy(data, stored.data(), bytes);
+}
+
+// Most accesses are of four bytes. The other sizes are kept out of their way.
+[[gnu::noinline]] const void* load_other(const void* base, const void* address, std::uint64_t bytes,
+                                         SiteId id) {
+  if (bytes == 1) return load_sized<1>(base, address, id);
+  if (bytes == 8) return load_sized<8>(base, address, id);
+  if (bytes == 16) return load_sized<16>(base, address, id);
+  if (bytes == 2) return load_sized<2>(base, address, id);
+  return load(base, address, bytes, id);
+}
+
+[[gnu::noinline]] void store_other(const void* base, void* address, const void* value,
+                                   std::uint64_t bytes, SiteId id) {
+  if (bytes == 1) return store_sized<1>(base, address, value, id);
+  if (bytes == 8) return store_sized<8>(base, address, value, id);
+  if (bytes == 16) return store_sized<16>(base, address, value, id);
+  if (bytes == 2) return store_sized<2>(base, address, value, id);
+  store(base, address, value, bytes, id);
 }
 
 }  // namespace
@@ -151,22 +175,14 @@ extern "C" {
 const void* wbsim_load(const void* base, const void* address, std::uint64_t bytes, SiteId id) {
   if (bytes == 4) [[likely]]
     return load_sized<4>(base, address, id);
-  if (bytes == 1) return load_sized<1>(base, address, id);
-  if (bytes == 8) return load_sized<8>(base, address, id);
-  if (bytes == 16) return load_sized<16>(base, address, id);
-  if (bytes == 2) return load_sized<2>(base, address, id);
-  return load(base, address, bytes, id);
+  return load_other(base, address, bytes, id);
 }
 
 void wbsim_store(const void* base, void* address, const void* value, std::uint64_t bytes,
                  SiteId id) {
   if (bytes == 4) [[likely]]
     return store_sized<4>(base, address, value, id);
-  if (bytes == 1) return store_sized<1>(base, address, value, id);
-  if (bytes == 8) return store_sized<8>(base, address, value, id);
-  if (bytes == 16) return store_sized<16>(base, address, value, id);
-  if (bytes == 2) return store_sized<2>(base, address, value, id);
-  store(base, address, value, bytes, id);
+  store_other(base, address, value, bytes, id);
 }
 
 void wbsim_fill(const void* base, void* address, int value, std::uint64_t bytes, SiteId id) {

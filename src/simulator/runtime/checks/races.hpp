@@ -25,6 +25,13 @@ class RaceCheck final : public Check {
     if (shift != history.cell_shift || has_strong_accesses) return false;
 
     const std::uint64_t cell = access.offset >> shift;
+    // A kernel that only reads its input and only writes its output needs just one layer of each.
+    if (const History::Layer only = layer_for(access.use); history.layers_in_use == 1U << only) {
+      Stamp& last = history.layers[only][cell];
+      if (!is_plainly_ordered(last, access.thread, access.region.horizon)) return false;
+      last = stamp_of(access.thread, access.use, access.site);
+      return true;
+    }
     const auto is_concurrent = [&](unsigned layer) __attribute__((always_inline)) {
       return history.has(layer) &&
              !is_plainly_ordered(history.layers[layer][cell], access.thread, access.region.horizon);

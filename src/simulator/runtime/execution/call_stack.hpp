@@ -19,19 +19,23 @@ class CallStack {
   CallStack(const CallStack&) = delete;
   CallStack& operator=(const CallStack&) = delete;
 
+  /// Around a thread's turn. All else but `clear` is for the stack that has been entered.
+  void enter() { next_ = &frames_[depth_]; }
+  void leave() { depth_ = next_ - frames_.data(); }
+  void clear() { depth_ = 0; }
+
   /// Frames keep their memory for the next call, so after the first thread there is always room.
-  bool has_room(std::size_t bytes) const { return next_->bytes == bytes; }
+  static bool has_room(std::size_t bytes) { return next_->bytes == bytes; }
   /// Returns the bytes of all frames, this one included.
   std::size_t make_room(std::size_t bytes);
-  void* push() { return next_++->lines.data(); }
-  void pop() { --next_; }
-  void clear() { next_ = frames_.data(); }
+  static void* push() { return next_++->lines.data(); }
+  static void pop() { --next_; }
 
   bool empty() const { return next_ == frames_.data(); }
   bool contains(std::uint64_t address) const;
 
   /// Runs the innermost call on, until it waits again or ends and pops itself.
-  void resume_innermost() {
+  static void resume_innermost() {
     // LLVM's coroutines begin their frames with the function that resumes them.
     void* frame = next_[-1].lines.data();
     (*static_cast<void (**)(void*)>(frame))(frame);
@@ -48,7 +52,9 @@ class CallStack {
   };
 
   std::vector<Room> frames_ = std::vector<Room>(1);  ///< Always more than are in use.
-  Room* next_ = frames_.data();
+  std::size_t depth_ = 0;
+  /// Like a processor's stack pointer. Reaching it through the thread would slow a short kernel.
+  static inline Room* next_ = nullptr;
 };
 
 }  // namespace wbsim

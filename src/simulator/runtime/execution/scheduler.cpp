@@ -25,7 +25,7 @@ T* take_last(std::vector<T*>& spares) {
   return last;
 }
 
-[[gnu::always_inline]] inline void load_registers(Thread& thread) {
+void load_registers(Thread& thread) {
   running_thread = &thread;
   wbsim_frame = thread.frame;
   wbsim_last_loop = thread.last_loop;
@@ -73,7 +73,7 @@ Block& Scheduler::start_block(Launch& launch) {
     if (!block.soon.empty()) {
       resume_thread(*take_first(block.soon));
     } else if (block.started < block.size) {
-      start_thread(block);
+      start_threads(block);
     } else if (!block.later.empty()) {
       resume_thread(*take_first(block.later));
     } else {
@@ -98,29 +98,44 @@ void Scheduler::end_block(Block& block) {
   }
 }
 
-/// A thread takes its stack out of the spares only if it waits, which most never do.
-[[gnu::always_inline]] inline void Scheduler::start_thread(Block& block) {
+/// Runs one new thread after another on the same stack, until one waits and so keeps it. Most
+/// threads of most kernels never leave this loop, so it sets only the registers that a new one needs.
+void Scheduler::start_threads(Block& block) {
   if (spare_stacks_.empty()) spare_stacks_.push_back(&stacks_.emplace_back());
-  Thread& thread = block.threads[block.started];
-  thread = {.block = &block, .index = block.started++, .stack = spare_stacks_.back()};
-  load_registers(thread);
-  block.launch->kernel.entry(block.launch->arguments);
-  if (std::exchange(wbsim_waiting, false)) return spare_stacks_.pop_back();
-  end_thread(thread);
+  CallStack* const stack = spare_stacks_.back();
+  stack->enter();
+  const auto entry = block.launch->kernel.entry;
+  void** const arguments = block.launch->arguments;
+  const uint3* const indices = block.launch->thread_indices.data();
+  Thread* const threads = block.threads.data();
+  for (unsigned index = block.started; index < block.size; ++index) {
+    block.started = index + 1;
+    running_thread = &(threads[index] = {.block = &block, .index = index, .stack = stack});
+    wbsim_frame = nullptr;
+    wbsim_last_loop = wbsim_rounds = 0;
+    wbsim_thread_index = indices[index];
+    entry(arguments);
+    if (wbsim_waiting) break;
+    end_thread(block, threads[index]);
+    if (!block.soon.empty()) return;
+  }
+  stack->leave();
+  if (std::exchange(wbsim_waiting, false)) spare_stacks_.pop_back();
 }
 
 inline void Scheduler::resume_thread(Thread& thread) {
   load_registers(thread);
   if (thread.on_resume != nullptr) std::exchange(thread.on_resume, nullptr)(thread);
   wbsim_result = thread.result;
-  while (!wbsim_waiting && !thread.stack->empty()) thread.stack->resume_innermost();
+  thread.stack->enter();
+  while (!wbsim_waiting && !thread.stack->empty()) CallStack::resume_innermost();
+  thread.stack->leave();
   if (std::exchange(wbsim_waiting, false)) return;
   spare_stacks_.push_back(thread.stack);
-  end_thread(thread);
+  end_thread(*thread.block, thread);
 }
 
-[[gnu::always_inline]] inline void Scheduler::end_thread(Thread& thread) {
-  Block& block = *thread.block;
+[[gnu::always_inline]] inline void Scheduler::end_thread(Block& block, Thread& thread) {
   thread.stack = nullptr;
   save_registers(thread);
   ++block.exited;

@@ -19,9 +19,9 @@ class Scheduler {
   void run_stint(Block& block);
   void end_block(Block& block);
 
-  void start_thread(Block& block);
+  void start_threads(Block& block);
   void resume_thread(Thread& thread);
-  static void end_thread(Thread& thread);
+  static void end_thread(Block& block, Thread& thread);
 
   // These own the objects, which never move, and list those that are not in use.
   std::deque<Block> blocks_;
