@@ -19,6 +19,5 @@ foreach(target cells fingerprint starter)
   target_link_libraries(${target} PRIVATE parsers)
 endforeach()
 
-add_executable(launches launches.cpp "${src}/simulator/compiler/launch_syntax.cpp"
-                        "${src}/simulator/compiler/text.cpp")
-target_include_directories(launches PRIVATE "${src}/simulator")
+add_executable(launches launches.cpp "${src}/simulator/compiler/launch_syntax.cpp")
+target_link_libraries(launches PRIVATE parsers)

@@ -1,6 +1,6 @@
 #include <cstdlib>
 
-#include "compiler/launch_syntax.hpp"
+#include "simulator/compiler/launch_syntax.hpp"
 
 namespace {
 
