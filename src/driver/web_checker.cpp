@@ -16,7 +16,7 @@ std::string run_web_tool(const Kit& kit, const fs::path& folder, std::vector<std
   Command command = with_web_tools(kit.tools, words);
   command.folder = folder;
   const Outcome outcome = run(command);
-  if (!outcome.succeeded()) throw std::runtime_error(trim(outcome.err));
+  if (!outcome.succeeded()) throw std::runtime_error(std::string(trim(outcome.err)));
   return outcome.out;
 }
 
