@@ -33,10 +33,12 @@ TEST_F(Playground, HasAColumnForEachThingCounted) {
       "count global_load_sectors 9 0 total\ncount threads 64 5 program.cu\n"
       "count global_load_requests 2 5 program.cu\ncount global_load_sectors 9 5 program.cu\n"
       "count threads 32 12 program.cu\n\n";
-  const Json table = blocks_of(play(), "table").at(0);
+  const Json table =
+      blocks_of(ask({{"do", "run"}, {"code", "\n\n\n\n  a[i] = 1;\n"}}), "table").at(0);
   EXPECT_EQ(table["columns"], Json({"Line", "Threads", "Sectors per load request"}));
-  EXPECT_EQ(table["rows"].dump(),
-            R"([["5","64","4.50"],["12","32","-"],["All lines","64","4.50"]])");
+  EXPECT_EQ(
+      table["rows"].dump(),
+      R"([["5: a[i] = 1;","64","4.50"],["program.cu:12","32","-"],["All lines","64","4.50"]])");
 }
 
 TEST_F(Playground, CutsAFloodShort) {

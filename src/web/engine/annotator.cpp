@@ -90,8 +90,8 @@ void Annotator::add_finding(const messages::Finding& finding, Severity severity)
   const Message brief{phrase::finding_at_its_line,
                       {{"kind", name_of(finding.kind)}, {"explanation", finding.explanation}}};
   const int line = mark(finding.place, severity, in_english(brief));
-  const int other =
-      finding.note.empty() ? 0 : mark(finding.other, Severity::note, in_english(finding.note));
+  const Message& about_other = finding.note.empty() ? brief : finding.note;
+  const int other = mark(finding.other, Severity::note, in_english(about_other));
   show(severity, describe_fault({{}, finding}), line != 0 ? line : other);
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "judge/reply.hpp"
+#include "support/text.hpp"
 
 namespace workbook::web {
 namespace {
@@ -39,9 +40,18 @@ std::string cell_of(const CounterColumn& column, const Counts& counts) {
   return per != counts.end() ? fmt::format("{:.2f}", count->second / per->second) : "-";
 }
 
+/// The reader's own line is quoted, since the editor may be far above the table.
+std::string label_of(const messages::SourceLine& place, const std::string& file,
+                     const std::vector<std::string>& code) {
+  const auto index = static_cast<std::size_t>(place.line - 1);
+  if (place.file != file || index >= code.size()) return in_english(as_message(place));
+  return fmt::format("{}: {}", place.line, trim(code[index]));
+}
+
 }  // namespace
 
-void add_counters(const std::string& report, const std::string& file, Response& response) {
+void add_counters(const std::string& report, const std::string& file, const std::string& text,
+                  Response& response) {
   // The lines are those of a harness's reply to a case that has no arrays.
   const std::optional<Reply> reply = read_reply(report + "done\n", {});
   if (!reply || reply->lines.empty()) return;
@@ -62,9 +72,9 @@ void add_counters(const std::string& report, const std::string& file, Response& 
     std::vector<std::string>& row = rows.emplace_back(1, label);
     for (const CounterColumn& column : columns) row.push_back(cell_of(column, counts));
   };
+  const std::vector<std::string> code = split_lines(text);
   for (const auto& [place, counts] : lines) {
-    add_row(place.file == file ? std::to_string(place.line) : in_english(as_message(place)),
-            counts);
+    add_row(label_of(place, file, code), counts);
   }
   add_row(in_english(phrase::counter_total), reply->totals);
   response.add_table(in_english(phrase::counters_caption), titles, rows);

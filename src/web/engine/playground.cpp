@@ -41,7 +41,7 @@ Response run_playground(const Json& request, Computer& computer) {
   if (printed.empty()) response.add_text(in_english(phrase::printed_nothing));
   if (!printed.empty()) response.add_console(phrase::printed_output, printed);
   add_written_pictures(run.result.files, response);
-  add_counters(run.counters, file, response);
+  add_counters(run.counters, file, code, response);
   return response;
 }
 

@@ -21,6 +21,16 @@ using wbsim::operator+;
 /// What clang calls the file from which the precompiled headers were included.
 constexpr std::string_view precompiled_main_file = "simulator/precompiled.h";
 
+/// What a desktop's clang would have printed. Under -v this one also repeats its command line, and
+/// sends the header search path to another stream than its heading.
+std::string as_one_log(const std::string& out, const std::string& err) {
+  constexpr std::string_view heading = "#include <...> search starts here:\n";
+  const std::size_t version = err.find("clang -cc1 version "), found = err.find(heading);
+  if (found == std::string::npos || found < version) return out + err;
+  const std::size_t rest = found + heading.size();
+  return err.substr(version, rest - version) + out + err.substr(rest);
+}
+
 }  // namespace
 
 PageToolchain::PageToolchain(val clang, val run_tool)
@@ -33,7 +43,8 @@ PageToolchain::PageToolchain(val clang, val run_tool)
 
 PageToolchain::Outcome PageToolchain::run_tool(const char* name, const Arguments& arguments) {
   const val outcome = run_tool_(js_list(Arguments{name} + arguments), val(folder::work));
-  return {outcome["succeeded"].as<bool>(), string_of(outcome["output"])};
+  return {outcome["succeeded"].as<bool>(),
+          as_one_log(string_of(outcome["out"]), string_of(outcome["err"]))};
 }
 
 PageToolchain::Outcome PageToolchain::run_clang(const Arguments& arguments) {

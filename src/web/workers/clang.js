@@ -10,9 +10,9 @@ export class OutputLimitReached extends Error {}
 export class Clang {
   /** @type {any} */
   #module;
-  /** @type {number[]} */
-  #output = [];
-  #outputLimit = 0;
+  /** @type {{out: number[], err: number[]}} */
+  #printed = { out: [], err: [] };
+  #room = 0;
 
   /**
    * @param {Blob} script
@@ -20,11 +20,12 @@ export class Clang {
    */
   static async start(script, wasm) {
     const clang = new Clang();
-    /** @param {number} byte */
-    const hear = (byte) => {
-      if (clang.#output.length <= clang.#outputLimit) clang.#output.push(byte);
+    /** @type {(stream: "out" | "err") => (byte: number) => void} */
+    const hear = (stream) => (byte) => {
+      if (--clang.#room >= 0) clang.#printed[stream].push(byte);
     };
-    const options = { noInitialRun: true, stdin: () => null, stdout: hear, stderr: hear };
+    const streams = { stdin: () => null, stdout: hear("out"), stderr: hear("err") };
+    const options = { noInitialRun: true, ...streams };
     clang.#module = await startModule(script, wasm, options);
     return clang;
   }
@@ -36,14 +37,15 @@ export class Clang {
    * @param {number} outputLimit In bytes.
    */
   run(words, folder, outputLimit) {
-    this.#output = [];
-    this.#outputLimit = outputLimit;
+    this.#printed = { out: [], err: [] };
+    this.#room = outputLimit;
     this.#module.FS.chdir(folder);
     const line = words.map((word) => `"${word.replace(/["\\]/g, "\\$&")}"`).join(" ");
     const status = this.#module.ccall("run_command", "number", ["string"], [line]);
     this.#module.FS.chdir("/");
-    if (this.#output.length > outputLimit) throw new OutputLimitReached();
-    return { succeeded: status === 0, output: Uint8Array.from(this.#output) };
+    if (this.#room < 0) throw new OutputLimitReached();
+    const { out, err } = this.#printed;
+    return { succeeded: status === 0, out: Uint8Array.from(out), err: Uint8Array.from(err) };
   }
 
   /** @param {string} path */
