@@ -114,7 +114,7 @@ wb::Measurement time_reads(const std::vector<float>& table, int addresses) {
       [&] {
         read_table<From><<<blocks, 256>>>(global_table.data(), sums.data(), addresses, rounds);
       },
-      {.warm_ups = 1, .samples = 5});
+      wb::Repeats{.warm_ups = 1, .samples = 5});
 
   std::vector<double> expected(threads);
   for (int lane = 0; lane < 32; ++lane) {

@@ -56,7 +56,7 @@ class Problem {
   template <class Multiply>
   wb::Measurement measure(const std::string& method, Multiply multiply) {
     y_.fill_bytes(0x7f);  // Enormous floats, so that a row which is not written fails the check.
-    const wb::Measurement time = wb::time_ms(multiply, {.warm_ups = 2, .samples = 9});
+    const wb::Measurement time = wb::time_ms(multiply, wb::Repeats{.warm_ups = 2, .samples = 9});
     const std::vector<float> result = y_.to_host();
     bool correct = true;
     for (std::size_t row = 0; row < result.size(); ++row) {
