@@ -21,6 +21,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 option(WORKBOOK_WERROR "Make compiler warnings errors, in the tool and in lessons" OFF)
 add_compile_options(-Wall -Wextra -Wpedantic "$<$<BOOL:${WORKBOOK_WERROR}>:-Werror>")
+# As on x86-64, so that no fingerprint or verdict depends on the processor.
+add_compile_options(-fsigned-char -ffp-contract=off)
 
 include(src/cmake/dependencies.cmake)
 add_subdirectory(src)

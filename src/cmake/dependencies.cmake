@@ -26,8 +26,9 @@ endif()
 
 # Debian has OpenCV's CMake package only with all of its modules, so look for ours by name as well.
 set(WORKBOOK_OPENCV_LIBRARIES "")
-find_package(OpenCV 4 CONFIG QUIET COMPONENTS core imgproc imgcodecs)
-find_path(WORKBOOK_OPENCV_INCLUDE_DIR opencv2/imgcodecs.hpp HINTS ${OpenCV_INCLUDE_DIRS} PATH_SUFFIXES opencv4)
+find_package(OpenCV CONFIG QUIET COMPONENTS core imgproc imgcodecs)
+find_path(WORKBOOK_OPENCV_INCLUDE_DIR opencv2/imgcodecs.hpp HINTS ${OpenCV_INCLUDE_DIRS}
+          PATH_SUFFIXES opencv5 opencv4)
 foreach(module IN ITEMS imgcodecs imgproc core)
   if(TARGET opencv_${module})
     get_target_property(WORKBOOK_OPENCV_${module} opencv_${module} LOCATION)
@@ -42,14 +43,21 @@ if(opencv IN_LIST WORKBOOK_MISSING)
   set(WORKBOOK_OPENCV_LIBRARIES "")
 endif()
 
+function(workbook_accept_clang accepted program)
+  execute_process(COMMAND "${program}" -dumpversion OUTPUT_VARIABLE version ERROR_QUIET)
+  if(NOT version VERSION_GREATER_EQUAL 16)
+    set(${accepted} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+# Folder by folder, so that an environment's clang comes before the system's.
 find_program(WORKBOOK_CLANG NAMES clang++-16 clang++-17 clang++-18 clang++-19 clang++-20
-                                  clang++-21 clang++-22 clang++-23)
+                                  clang++-21 clang++-22 clang++-23 clang++
+             NAMES_PER_DIR VALIDATOR workbook_accept_clang)
 workbook_note_missing(clang WORKBOOK_CLANG)
-find_program(WORKBOOK_GCC NAMES g++ gcc)
-execute_process(COMMAND "${WORKBOOK_GCC}" -print-file-name= OUTPUT_VARIABLE gcc_folder OUTPUT_STRIP_TRAILING_WHITESPACE)
-find_library(WORKBOOK_BACKTRACE_LIBRARY backtrace HINTS "${gcc_folder}")
-find_path(WORKBOOK_BACKTRACE_INCLUDE_DIR backtrace.h HINTS "${gcc_folder}/include")
-if(WORKBOOK_CLANG AND WORKBOOK_BACKTRACE_LIBRARY AND WORKBOOK_BACKTRACE_INCLUDE_DIR)
+find_library(WORKBOOK_LIBDW_LIBRARY dw)
+find_path(WORKBOOK_LIBDW_INCLUDE_DIR elfutils/libdw.h)
+workbook_note_missing(libdw WORKBOOK_LIBDW_LIBRARY WORKBOOK_LIBDW_INCLUDE_DIR)
+if(WORKBOOK_CLANG AND NOT libdw IN_LIST WORKBOOK_MISSING)
   set(WORKBOOK_HAVE_SIMULATOR ON)
 endif()
 

@@ -24,8 +24,8 @@ fs::path compiled_checker(const Toolchain& toolchain, const Exercise& exercise, 
   write_file(source, under_name(at.file, text_in_place(exercise.checker)));
   fs::create_directories(toolchain.cache);
   const fs::path draft = toolchain.cache / (".draft-" + std::to_string(gettid()));
-  const Outcome outcome = run({{"c++", "-std=c++20", "-ffp-contract=off", "-DWB_CHECKER_MAIN",
-                                library, source, "-o", draft}});
+  const Outcome outcome = run({{"c++", "-std=c++20", "-ffp-contract=off", "-fsigned-char",
+                                "-DWB_CHECKER_MAIN", library, source, "-o", draft}});
   if (!outcome.succeeded()) throw Error(at, "the checker does not compile:\n" + outcome.err);
   fs::rename(draft, program);
   return program;

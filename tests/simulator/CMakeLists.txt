@@ -10,6 +10,7 @@ foreach(folder conformance correct counters faulty rejected unit/correct unit/fa
              COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=$<TARGET_FILE:workbook-simcc>"
                      "-DFOLDER=${folder}" "-DNAME=${name}"
                      "-DPROGRAM=${CMAKE_CURRENT_BINARY_DIR}/${test}"
+                     "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
                      -P check_program.cmake
              WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
     set_tests_properties("${test}" PROPERTIES LABELS simulator TIMEOUT 120)

@@ -6,6 +6,8 @@
 #   faulty       exit code 1, and reports just the lines marked `// expect: KIND`; a mark may go on
 #                with `, naming 'NAME'`, which that line's message must then hold
 #   rejected     does not compile, with an error at each line marked `// expect-error: TEXT`
+#
+# In a cross build, EMULATOR runs both programs.
 cmake_minimum_required(VERSION 3.25)
 
 set(source "${FOLDER}/${NAME}.cu")
@@ -130,7 +132,7 @@ function(check_counters output)
   endif()
 endfunction()
 
-execute_process(COMMAND "${COMPILER}" "${source}" -o "${PROGRAM}"
+execute_process(COMMAND ${EMULATOR} "${COMPILER}" "${source}" -o "${PROGRAM}"
                 RESULT_VARIABLE code ERROR_VARIABLE messages)
 if(FOLDER MATCHES "rejected$")
   expect_exit_code("${code}" 2 "${messages}")
@@ -141,14 +143,14 @@ expect_exit_code("${code}" 0 "${messages}")
 
 # Ample for these programs, and an endless loop is found in a fraction of the usual time.
 set(ENV{WORKBOOK_SIM_STEPS} 300000000)
-execute_process(COMMAND "${PROGRAM}" INPUT_FILE /dev/null
+execute_process(COMMAND ${EMULATOR} "${PROGRAM}" INPUT_FILE /dev/null
                 RESULT_VARIABLE code OUTPUT_VARIABLE output ERROR_VARIABLE messages)
 if(FOLDER MATCHES "faulty$")
   expect_exit_code("${code}" 1 "${messages}")
   # Findings are the same on every run, so those of a second one must match the first's messages.
   file(WRITE "${PROGRAM}.findings" "")
   set(ENV{WORKBOOK_SIM_FINDINGS} "${PROGRAM}.findings")
-  execute_process(COMMAND "${PROGRAM}" INPUT_FILE /dev/null OUTPUT_QUIET ERROR_VARIABLE again)
+  execute_process(COMMAND ${EMULATOR} "${PROGRAM}" INPUT_FILE /dev/null OUTPUT_QUIET ERROR_VARIABLE again)
   if(NOT again STREQUAL messages)
     message(FATAL_ERROR "A second run reported:\n${again}\ninstead of:\n${messages}")
   endif()

@@ -16,6 +16,7 @@ workbook_add_compiler_part(analysis analysis workbook_simulator_ir)
 workbook_add_compiler_part(passes passes workbook_simulator_analysis)
 workbook_add_compiler_part(compiler . workbook_simulator_passes workbook_literate)
 
+cmake_path(GET WORKBOOK_LIBDW_LIBRARY PARENT_PATH libdw_folder)
 file(READ built_paths.cpp.in built_paths)
 string(CONFIGURE "${built_paths}" built_paths @ONLY)
 file(GENERATE OUTPUT built_paths.cpp CONTENT "${built_paths}")

@@ -31,6 +31,10 @@ Arguments flags_for_both_sides(const Options& options, const Setting& setting) {
                 "-fdebug-compilation-dir=" + std::string(working_directory_mark)};
   // With modules on, clang 16 takes a precompiled function's __host__ and __device__ overloads for one.
   flags = flags + words("-Xclang -fno-cxx-modules");
+  // The host's macros promise __float128, which libstdc++ 14 then uses, and a GPU has no such type.
+  flags = flags + words("-U__FLOAT128__ -U__SIZEOF_FLOAT128__");
+  // On arm64 a plain char is unsigned by default, and a verdict must not depend on the processor.
+  flags.emplace_back("-fsigned-char");
   for (const std::string& folder : options.include_folders) flags.push_back("-I" + folder);
   for (const std::string& folder : options.system_folders) flags.push_back("-isystem" + folder);
   return flags + setting.target.front_end_flags + options.compile_flags;

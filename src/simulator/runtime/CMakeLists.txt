@@ -29,9 +29,5 @@ if(EMSCRIPTEN)
 endif()
 workbook_add_runtime_part(device platform platform/linux)
 target_compile_options(workbook_simulator_runtime PRIVATE -fPIE)
-
-# backtrace.h lies among gcc's private headers, which clang-tidy must not be given.
-configure_file("${WORKBOOK_BACKTRACE_INCLUDE_DIR}/backtrace.h" backtrace/backtrace.h COPYONLY)
-target_include_directories(workbook_simulator_runtime SYSTEM
-                           PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/backtrace")
-target_link_libraries(workbook_simulator_runtime PRIVATE "${WORKBOOK_BACKTRACE_LIBRARY}")
+target_include_directories(workbook_simulator_runtime SYSTEM PRIVATE "${WORKBOOK_LIBDW_INCLUDE_DIR}")
+target_link_libraries(workbook_simulator_runtime PRIVATE "${WORKBOOK_LIBDW_LIBRARY}")
