@@ -8,7 +8,7 @@ export WORKBOOK_CI_CACHE=${WORKBOOK_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/cu
 mkdir -p "$WORKBOOK_CI_CACHE"/{passed,drawings}
 find "$WORKBOOK_CI_CACHE"/{passed,drawings} -type f -mtime +30 -delete
 
-install_packages "$(missing_packages '' ci)"
+require_packages "$(missing_packages '' ci)"
 export CCACHE_DIR=$WORKBOOK_CI_CACHE/ccache CCACHE_MAXSIZE=2G CCACHE_COMPILERCHECK=content
 export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
 

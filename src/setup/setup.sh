@@ -10,6 +10,10 @@ else
 fi
 tool_cache=$state/tool/CMakeCache.txt
 tool_is_built=$installed
+# shellcheck source=src/setup/apt.sh
+source "$root/src/setup/apt.sh"
+# shellcheck source=src/setup/conda.sh
+source "$root/src/setup/conda.sh"
 # shellcheck source=src/setup/web.sh
 source "$root/src/setup/web.sh"
 
@@ -39,7 +43,6 @@ probe() {
 is_present() {
   case $2 in
     program:*) has_program "${2#program:}" ;;
-    file:*) [[ -e ${2#file:} ]] ;;
     python) python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null ;;
     cmake) [[ " $3 " != *" $1 "* ]] ;;
   esac
@@ -56,27 +59,37 @@ missing_packages() {
   done < <(needs)
 }
 
-install_command() {
-  local sudo=
-  ((EUID == 0)) || sudo='sudo '
-  echo "${sudo}apt-get update && ${sudo}apt-get install --no-install-recommends -y $*"
+# provide NOT_FOUND_BY_CMAKE PART...: through apt if possible, and otherwise from conda-forge.
+provide() {
+  local not_found=$1 part packages lacks_toolchain=false
+  shift
+  install_packages "$(missing_packages "$not_found" "$@")" && return
+  for part; do
+    packages=$(missing_packages "$not_found" "$part")
+    if [[ -z $packages ]]; then
+      continue
+    elif conda_has_part "$part" && ! uses_conda; then
+      lacks_toolchain=true
+    elif [[ $part == browser ]]; then
+      say "workbook: warning: the browser tests will be skipped until Chromium is installed"
+    else
+      die "$why_not_apt; please install what Debian calls: $packages"
+    fi
+  done
+  if $lacks_toolchain; then
+    say "Using conda-forge, because $why_not_apt."
+    ensure_toolchain
+  fi
 }
 
-# Takes the packages as one space-separated word.
-install_packages() {
-  local packages command answer=
-  read -ra packages <<<"$1"
-  ((${#packages[@]})) || return 0
-  has_program apt-get || die "please install what Debian calls: ${packages[*]}"
-  command=$(install_command "${packages[@]}")
-  say "The workbook needs some packages:"
-  say "  $command"
-  if ((EUID != 0)); then
-    if [[ -t 0 ]]; then read -rp "Run that now? [y/N] " answer || true; fi
-    [[ $answer == [yY]* ]] || die "run that command, then this one again"
+# After a probe that failed.
+replace_old_compiler() {
+  if uses_conda || apt_suits >/dev/null; then
+    die "CMake 3.25 or later and a C++20 compiler, such as g++ 12, are needed." \
+      "\`./workbook setup --conda\` installs them without root."
   fi
-  DEBIAN_FRONTEND=noninteractive bash -c "$command" >&2 </dev/null ||
-    die "could not install: ${packages[*]}"
+  say "Using conda-forge, because this system's CMake or compiler is too old."
+  ensure_toolchain
 }
 
 # ensure_python PART REQUIREMENTS: a virtual environment with exactly the pinned packages.
@@ -99,9 +112,10 @@ is_configured_here() {
 # ensure PART...: looks only once, and again when the list of needs or the system changes.
 ensure() {
   local part not_found unsettled=() stamps=$state/setup
+  if uses_conda; then ensure_toolchain; fi
   if ! can_probe; then
     # Nothing can look for the libraries yet, so ask for them too, and spare a second question.
-    install_packages "$(missing_packages "$(all_needs)" "$@")"
+    provide "$(all_needs)" "$@"
     rm -rf "$stamps" "$tool_cache" # If there are any, they describe another system.
   elif ! $installed && ! is_configured_here; then
     rm -rf "$stamps" "$tool_cache"
@@ -113,8 +127,11 @@ ensure() {
     fi
   done
   if ((${#unsettled[@]})); then
-    not_found=$(probe) || die "CMake 3.25 or later and a C++20 compiler are needed"
-    install_packages "$(missing_packages "$not_found" "${unsettled[@]}")"
+    if ! not_found=$(probe); then
+      replace_old_compiler
+      not_found=$(probe) || die "conda-forge's CMake or compiler does not work here"
+    fi
+    provide "$not_found" "${unsettled[@]}"
     $installed || configure_tool
     mkdir -p "$stamps"
     for part in "${unsettled[@]}"; do touch "$stamps/$part"; done
@@ -137,6 +154,15 @@ build_tool() {
     { grep --line-buffered -v -e '^ninja: no work' -e 'globbed directories' || true; } >&2 ||
     die "could not build the workbook program"
   tool_is_built=true
+}
+
+# Makes this checkout use conda-forge, whatever the system has.
+choose_conda() {
+  mkdir -p "$state"
+  {
+    if has_program flock; then flock 9; fi
+    ensure_toolchain
+  } 9>"$state/setup.lock"
 }
 
 # prepare PART...: installs those parts and brings the program up to date, one launcher at a time.

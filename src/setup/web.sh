@@ -4,35 +4,15 @@
 # failing to get them ends no command, and is remembered: only `setup` tries again.
 : "${root:?}" "${state:?}" "${shared:?}"
 
-# install_conda FOLDER LIST
-install_conda() {
-  local manager
-  for manager in micromamba mamba conda; do
-    has_program "$manager" || continue
-    "$manager" create --yes --quiet --override-channels --channel conda-forge --prefix "$1" --file "$2"
-    return
-  done
-  (ensure_python rattler "$root/src/setup/rattler.txt") &&
-    "$state/venv/bin/python" "$root/src/setup/conda_install.py" "$1" "$2"
-}
-
-# ensure_conda FOLDER LIST: an environment with the packages of conda-forge that the file lists.
-ensure_conda() {
-  cmp -s "$2" "$1/installed" && return
-  rm -rf "$1"
-  install_conda "$1" "$2" >&2 </dev/null && cp "$2" "$1/installed"
-}
-
 web_tools_folder() {
   echo "$shared/web/$(cat "$root"/src/setup/web-{conda,compiler}.txt | sha256sum | cut -c1-16)"
 }
 
 # fetch_web_tools FOLDER
 fetch_web_tools() {
-  say "Fetching the tools for the site's browser part, once: 550 MB. --no-browser does without."
-  (install_packages "$(missing_packages '' web)") &&
-    "$state/venv/bin/python" -m pip download --quiet --disable-pip-version-check --no-deps \
-      --only-binary :all: --requirement "$root/src/setup/web-compiler.txt" --dest "$1/wheel" >&2 &&
+  say "Fetching the tools for the site's browser part, once: 600 MB. --no-browser does without."
+  "$state/venv/bin/python" -m pip download --quiet --disable-pip-version-check --no-deps \
+    --only-binary :all: --requirement "$root/src/setup/web-compiler.txt" --dest "$1/wheel" >&2 &&
     ensure_conda "$1/conda" "$root/src/setup/web-conda.txt"
 }
 

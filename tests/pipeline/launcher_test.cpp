@@ -1,5 +1,7 @@
 // The real launcher, in a checkout whose program is a script that prints where it was configured,
 // and needs a browser for `test`.
+#include <unistd.h>
+
 #include "scratch_course.hpp"
 
 namespace workbook {
@@ -9,11 +11,10 @@ class LauncherScript : public ScratchCourse {
  protected:
   LauncherScript() {
     fs::create_directories(checkout / "src/setup");
-    for (const char* name :
-         {"workbook", "CMakePresets.json", "src/setup/setup.sh", "src/setup/doctor.sh",
-          "src/setup/web.sh", "src/setup/web-conda.txt", "src/setup/web-compiler.txt"}) {
+    for (const char* name : {"workbook", "CMakePresets.json"}) {
       fs::copy(installation().project / name, checkout / name);
     }
+    fs::copy(installation().project / "src/setup", checkout / "src/setup");
     write_file(checkout / "src/setup/needs.txt",
                "cmake tool program:cmake cmake\n"
                "fmt tool cmake libfmt-dev\n"
@@ -32,13 +33,31 @@ case $* in
 esac")
 file(CHMOD "${PROJECT_BINARY_DIR}/bin/workbook" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE))");
 
-    write_file(programs / "apt-get", "#!/bin/sh\nexit 1");
-    fs::permissions(programs / "apt-get", fs::perms::owner_all);
+    give_apt("2.6.1");
+    write_file(checkout / "src/sphinx/requirements.txt", "");
     for (const char* name : {"bash",     "c++",  "cat",  "cmake",     "cmp",   "cp",     "cut",
                              "dirname",  "echo", "grep", "ln",        "mkdir", "mktemp", "ninja",
                              "readlink", "rm",   "sed",  "sha256sum", "touch", "uname",  "xargs"}) {
       fs::create_symlink(find_program(name).value(), programs / name);
     }
+  }
+
+  static void write_script(const fs::path& path, const std::string& text) {
+    write_file(path, "#!/bin/sh\n" + text);
+    fs::permissions(path, fs::perms::owner_all);
+  }
+
+  /// It can install nothing.
+  void give_apt(const std::string& version) const {
+    write_script(programs / "apt-get", "[ $1 = --version ] && echo 'apt " + version + " (amd64)'");
+  }
+
+  /// A conda whose environments hold the real CMake, which the system then lacks.
+  void move_cmake_to_conda() const {
+    fs::rename(programs / "cmake", scratch.path() / "cmake");
+    write_script(programs / "conda", R"(echo "conda $*"
+while [ "$1" != --prefix ]; do shift; done
+mkdir -p "$2/bin" && cp -P "${0%/*}/../cmake" "${0%/*}/c++" "$2/bin")");
   }
 
   std::string launch(const std::string& words, int code) const {
@@ -74,7 +93,60 @@ TEST_F(LauncherScript, FollowsACheckoutThatWasCopiedOrMoved) {
 
 TEST_F(LauncherScript, InstallsWhatTheProgramAsksFor) {
   launch("run 1.1 -- test", 0);
-  EXPECT_THAT(launch("test", 2), HasSubstr("-y a-browser\n"));
+  // Root's apt is tried and fails. Anyone else goes on without the browser.
+  EXPECT_THAT(launch("test", geteuid() == 0 ? 2 : 0), HasSubstr("-y a-browser\n"));
+}
+
+TEST_F(LauncherScript, NamesThePackageThatThisReleaseOfDebianHas) {
+  write_file(checkout / "src/setup/needs.txt", "cc simulator program:no-such-cc old-cc|new-cc\n");
+  EXPECT_THAT(launch("doctor", 0), HasSubstr("-y old-cc\n"));
+  give_apt("3.0.3");
+  EXPECT_THAT(launch("doctor", 0), HasSubstr("-y new-cc\n"));
+}
+
+TEST_F(LauncherScript, TakesCondaForgeWhereThereIsNoApt) {
+  fs::remove(programs / "apt-get");
+  move_cmake_to_conda();
+  EXPECT_THAT(launch("doctor", 0), HasSubstr("missing: ./workbook setup --conda\n"));
+  EXPECT_THAT(launch("status", 0),
+              AllOf(HasSubstr("because this system has no apt"),
+                    HasSubstr("--channel conda-forge "), HasSubstr("/first\n")));
+  EXPECT_THAT(read_file(checkout / "build/conda/installed"), Not(HasSubstr("@PLATFORM@=")));
+  EXPECT_THAT(launch("test", 0), AllOf(Not(HasSubstr("conda")), HasSubstr("will be skipped")));
+  EXPECT_THAT(launch("doctor", 0), testing::ContainsRegex("cmake +tool +installed"));
+
+  // An environment holds its own path.
+  fs::rename(checkout, scratch.path() / "moved");
+  checkout.replace_filename("moved");
+  EXPECT_THAT(launch("status", 0), AllOf(HasSubstr("conda create"), HasSubstr("/moved\n")));
+}
+
+TEST_F(LauncherScript, TakesCondaForgeWhereTheSystemIsTooOld) {
+  give_apt("2.4.13");
+  move_cmake_to_conda();
+  EXPECT_THAT(launch("status", 0), AllOf(HasSubstr("packages are too old"), HasSubstr("/first\n")));
+
+  fs::remove_all(checkout / "build");
+  write_script(programs / "cmake", "echo 'CMake 3.25 or higher is required'; exit 1");
+  EXPECT_THAT(launch("status", 0), AllOf(HasSubstr("compiler is too old"), HasSubstr("/first\n")));
+}
+
+TEST_F(LauncherScript, TakesCondaForgeWhenToldTo) {
+  move_cmake_to_conda();
+  write_script(checkout / "build/venv/bin/python", "");  // Made with the system's Python.
+  EXPECT_THAT(launch("setup --conda", 2),
+              AllOf(HasSubstr("conda create"), Not(HasSubstr("apt-get"))));
+  EXPECT_FALSE(fs::exists(checkout / "build/venv/bin/python"));
+  EXPECT_THAT(launch("status", 0), AllOf(Not(HasSubstr("conda")), HasSubstr("/first\n")));
+}
+
+TEST_F(LauncherScript, SaysWhatCondaForgeNeedsAndKeepsNothingOfAFailure) {
+  fs::remove(programs / "apt-get");
+  fs::rename(programs / "cmake", scratch.path() / "cmake");
+  EXPECT_THAT(launch("status", 2),
+              HasSubstr("micromamba, mamba or conda, or else Python with pip"));
+  fs::rename(scratch.path() / "cmake", programs / "cmake");
+  EXPECT_THAT(launch("status", 0), Not(HasSubstr("conda")));
 }
 
 TEST_F(LauncherScript, HasADoctorAndASetUpWhereNothingCanBeBuilt) {
@@ -86,11 +158,6 @@ TEST_F(LauncherScript, HasADoctorAndASetUpWhereNothingCanBeBuilt) {
 }
 
 TEST_F(LauncherScript, GoesOnWithoutTheWebToolsAndTriesAgainOnlyAtSetUp) {
-  const auto write_script = [](const fs::path& path, const std::string& text) {
-    write_file(path, "#!/bin/sh\n" + text);
-    fs::permissions(path, fs::perms::owner_all);
-  };
-  write_file(checkout / "src/sphinx/requirements.txt", "");
   write_file(checkout / "build/venv/site.installed", "");
   write_script(checkout / "build/venv/bin/python", "");
   write_script(programs / "conda", "echo offline; exit 1");

@@ -1,6 +1,9 @@
 # Tells the launcher which libraries CMake does not find.
 cmake_minimum_required(VERSION 3.25)
 project(WorkbookProbe LANGUAGES CXX)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+  message(FATAL_ERROR "g++ ${CMAKE_CXX_COMPILER_VERSION} is older than 12")
+endif()
 set(WORKBOOK_PROBING ON)
 include(../../cmake/dependencies.cmake)
 list(JOIN WORKBOOK_MISSING " " missing)

@@ -1,7 +1,7 @@
 """pack.py TOOLS EMSCRIPTEN RUNTIME SYSTEM_LIBRARY...: writes kit/ in the build folder.
 
-kit/site is copied to a site's _run/, and checkers are linked with kit/lib. A part is gzipped, since a
-host may compress nothing, and is named after its content. What seldom changes is kept apart from
+kit/site is copied to a site's _run/, and checkers are linked with kit/lib. A part is gzipped, since
+a host may compress nothing, and is named after its content. What seldom changes is kept apart from
 what does, so that a new release costs a returning reader little.
 """
 
@@ -18,7 +18,7 @@ from pathlib import Path
 import llvm_explorer
 
 SOURCES = Path(__file__).resolve().parents[2]
-CODEMIRROR = Path("/usr/share/javascript/codemirror")
+CODEMIRROR = "conda/lib/python3*/site-packages/nbclassic/static/components/codemirror"
 KIT = Path("kit")
 PACKED = Path("packed")  # Kept between builds, as clang takes seconds to compress.
 WIRE_LIMIT = 35_000_000
@@ -43,8 +43,8 @@ def strip_libraries(tools: Path, libraries: list[Path]) -> Files:
     files = {}
     for library in libraries:
         copy = KIT / "lib" / re.sub(r"-legacy\w+", "", library.name)
-        strip = [tools / "conda/bin/llvm-objcopy", "--strip-debug", library, copy]
-        subprocess.run(strip, check=True)
+        objcopy = tools / "conda/bin/llvm-objcopy"
+        subprocess.run([objcopy, "--strip-debug", library, copy], check=True)
         files[f"/lib/wasm/{copy.name}"] = copy.read_bytes()
     return files
 
@@ -94,11 +94,12 @@ def write_licences(tools: Path, emscripten: Path, of_clang: Files) -> None:
         (KIT / "site/licences" / name).write_bytes(text)
 
 
-def copy_codemirror() -> None:
+def copy_codemirror(tools: Path) -> None:
+    source = next(tools.glob(CODEMIRROR))
     folder = KIT / "site/codemirror"
-    shutil.copy(CODEMIRROR / "addon/runmode/runmode-standalone.js", folder)
-    shutil.copy(CODEMIRROR / "mode/clike/clike.js", folder)
-    shutil.copy("/usr/share/doc/libjs-codemirror/copyright", folder / "LICENSE")
+    shutil.copy(source / "addon/runmode/runmode-standalone.js", folder)
+    shutil.copy(source / "mode/clike/clike.js", folder)
+    (KIT / "site/licences/codemirror.txt").write_bytes(opening_comment(folder / "clike.js"))
 
 
 def main(tools: Path, emscripten: Path, runtime: Path, *system_libraries: Path) -> None:
@@ -122,7 +123,7 @@ def main(tools: Path, emscripten: Path, runtime: Path, *system_libraries: Path) 
         | {"system.files": archive_of(system), "simulator.files": archive_of(simulator)}
     )
     write_licences(tools, emscripten, clang.licences)
-    copy_codemirror()
+    copy_codemirror(tools)
 
 
 if __name__ == "__main__":
