@@ -3,8 +3,10 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
+#include "capture/toolkit.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -13,7 +15,7 @@ namespace workbook {
 namespace {
 
 /// The oldest architecture that the lessons are written for.
-constexpr const char* default_architecture = "75";
+constexpr int oldest_architecture = 75;
 
 /// Calls a function of the driver's or NVML's C interface, in which 0 is success.
 template <class... Arguments>
@@ -47,33 +49,42 @@ std::string other_work(void* nvml, const std::string& uuid) {
   return percent[0] > idle_percent ? fmt::format("it is {}% loaded", percent[0]) : "";
 }
 
+/// Null if it is not there. The caller ends its use with nvmlShutdown.
+void* start_nvml() {
+  void* nvml = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+  return nvml != nullptr && call(nvml, "nvmlInit_v2") == 0 ? nvml : nullptr;
+}
+
 /// Fills in the driver's version and whether the GPU is busy.
-void consult_nvml(void* cuda, Hardware& hardware) {
+void consult_nvml(int api, Hardware& hardware) {
   std::array<char, 96> version{};
-  if (void* nvml = dlopen("libnvidia-ml.so.1", RTLD_NOW); nvml && call(nvml, "nvmlInit_v2") == 0) {
+  if (void* nvml = start_nvml()) {
     call(nvml, "nvmlSystemGetDriverVersion", version.data(), unsigned{version.size()});
     hardware.busy = other_work(nvml, hardware.gpu);
     call(nvml, "nvmlShutdown");
   }
-  int api = 0;
-  call(cuda, "cuDriverGetVersion", &api);
   hardware.machine->driver = version[0] != '\0'
                                  ? version.data()
                                  : fmt::format("for CUDA {}.{}", api / 1000, api % 1000 / 10);
 }
 
-void find_gpu(Hardware& hardware) {
+void find_gpu(const Toolkit& toolkit, Hardware& hardware) {
   constexpr int multiprocessor_count = 16;  // From CUdevice_attribute.
+  constexpr int compute_mode = 20;
   constexpr int capability_major = 75;
   constexpr int capability_minor = 76;
+  constexpr int prohibited = 2;  // From CUcomputemode.
+  constexpr int exclusive_process = 3;
   void* cuda = dlopen("libcuda.so.1", RTLD_NOW);
   int device = 0;
   if (cuda == nullptr) {
     hardware.obstacle = "no NVIDIA driver is installed";
   } else if (call(cuda, "cuInit", 0U) != 0 || call(cuda, "cuDeviceGet", &device, 0) != 0) {
     hardware.obstacle = "the NVIDIA driver finds no usable GPU";
-  } else if (hardware.nvcc.empty()) {
+  } else if (toolkit.trouble == nvcc_is_absent) {
     hardware.obstacle = "there is a GPU, but the CUDA Toolkit's nvcc is not installed";
+  } else if (toolkit.nvcc.empty()) {
+    hardware.obstacle = toolkit.trouble;
   }
   if (!hardware.obstacle.empty()) return;
 
@@ -82,59 +93,78 @@ void find_gpu(Hardware& hardware) {
     call(cuda, "cuDeviceGetAttribute", &value, which, device);
     return value;
   };
+  const int architecture = attribute(capability_major) * 10 + attribute(capability_minor);
+  int api = 0;
+  call(cuda, "cuDriverGetVersion", &api);
+  hardware.obstacle = attribute(compute_mode) == prohibited
+                          ? "the GPU's compute mode allows no programs; root can change that with "
+                            "nvidia-smi -c DEFAULT"
+                          : misfit(toolkit, architecture, api);
+  if (!hardware.obstacle.empty()) return;
+
   std::array<char, 256> name{};
   call(cuda, "cuDeviceGetName", name.data(), int{name.size()}, device);
   std::size_t memory = 0;
   call(cuda, "cuDeviceTotalMem_v2", &memory, device);
-  const std::string capability =
-      fmt::format("{}.{}", attribute(capability_major), attribute(capability_minor));
-  hardware.architecture = replace_all(capability, ".", "");
+  const std::string capability = fmt::format("{}.{}", architecture / 10, architecture % 10);
+  hardware.architecture = std::to_string(architecture);
   hardware.machine = {machine_id(name.data()),         name.data(), Backend::gpu,
                       "CUDA " + hardware.nvcc_version, "",          capability,
                       attribute(multiprocessor_count), memory};
   hardware.gpu = uuid_of(cuda, device);
-  consult_nvml(cuda, hardware);
+  hardware.is_exclusive = attribute(compute_mode) == exclusive_process;
+  consult_nvml(api, hardware);
 }
 
-std::string word_after(std::string_view label, const std::string& text) {
-  const std::size_t at = text.find(label);
-  if (at == std::string::npos) return "of unknown version";
-  const std::size_t begin = at + label.size();
-  return text.substr(begin, text.find_first_of(" \n", begin) - begin);
-}
-
-std::string find_nvcc() {
-  if (const char* chosen = std::getenv("CUDACXX")) return fs::is_regular_file(chosen) ? chosen : "";
-  const fs::path nvcc = find_program("nvcc").value_or("/usr/local/cuda/bin/nvcc");
-  return fs::is_regular_file(nvcc) ? nvcc : "";
-}
-
-Hardware find_toolkit() {
+/// With no GPU yet. Then nvcc compiles for the oldest one that both it and the lessons support.
+Hardware with_toolkit(const Toolkit& toolkit) {
+  const auto oldest = std::ranges::lower_bound(toolkit.architectures, oldest_architecture);
   Hardware hardware;
-  hardware.architecture = default_architecture;
-  hardware.nvcc = find_nvcc();
-  if (hardware.nvcc.empty()) return hardware;
-  hardware.nvcc_version = word_after(", V", run({{hardware.nvcc, "--version"}}).out);
-  const fs::path beside = fs::path(hardware.nvcc).replace_filename("compute-sanitizer");
-  hardware.sanitizer = fs::exists(beside) ? beside : find_program("compute-sanitizer").value_or("");
+  hardware.architecture =
+      std::to_string(oldest == toolkit.architectures.end() ? oldest_architecture : *oldest);
+  hardware.nvcc = toolkit.nvcc;
+  hardware.nvcc_version = toolkit.version;
+  hardware.sanitizer = toolkit.sanitizer;
+  hardware.why_no_nvcc = toolkit.trouble;
+  hardware.host_compiler = toolkit.host_compiler;
   return hardware;
 }
 
 }  // namespace
 
+std::vector<std::string> nvcc_command(const Hardware& hardware) {
+  if (hardware.host_compiler.empty()) return {hardware.nvcc};
+  return {hardware.nvcc, "-ccbin=" + hardware.host_compiler};
+}
+
+std::size_t free_gpu_memory(const Hardware& hardware) {
+  void* nvml = start_nvml();
+  if (nvml == nullptr) return 0;
+  struct {
+    unsigned long long total, free, used;
+  } memory{};
+  void* device = nullptr;
+  if (call(nvml, "nvmlDeviceGetHandleByUUID", hardware.gpu.c_str(), &device) == 0) {
+    call(nvml, "nvmlDeviceGetMemoryInfo", device, &memory);
+  }
+  call(nvml, "nvmlShutdown");
+  return memory.free;
+}
+
 Hardware probe_gpu() {
-  Hardware hardware = find_toolkit();
-  find_gpu(hardware);
+  const Toolkit toolkit = find_toolkit();
+  Hardware hardware = with_toolkit(toolkit);
+  find_gpu(toolkit, hardware);
   return hardware;
 }
 
 Hardware probe_simulator(const fs::path& simcc) {
-  Hardware hardware = find_toolkit();
+  Hardware hardware = with_toolkit(find_toolkit());
   if (simcc.empty()) {
     hardware.obstacle = "the simulator is not built; `workbook doctor` says what it needs";
   } else {
     const std::string banner = run({{simcc, "--version"}}).out;
-    const std::string version = "clang " + word_after("clang version ", banner);
+    const std::string version = "clang " + version_after("clang version ", banner);
     hardware.machine = {"simulator", "CPU simulator", Backend::sim, version};
   }
   return hardware;

@@ -14,7 +14,7 @@ namespace workbook {
 struct Hardware {
   std::optional<Machine> machine;
   std::string obstacle;  ///< Why there is no machine.
-  std::string nvcc;      ///< Empty if not installed, like the sanitizer.
+  std::string nvcc;      ///< Empty if none is usable, like the sanitizer.
   std::string nvcc_version;
   std::string sanitizer;
   std::string architecture;  ///< What nvcc compiles for, such as "90".
@@ -22,7 +22,16 @@ struct Hardware {
   std::string busy{};        ///< What else the GPU was doing. A build folder does not keep it.
   std::vector<std::string>
       launcher{};  ///< The command that reaches the machine, if it is elsewhere.
+  std::string why_no_nvcc{};
+  std::string host_compiler{};  ///< Empty if nvcc's own choice works.
+  bool is_exclusive = false;    ///< The GPU takes one process at a time.
 };
+
+/// The command that runs nvcc, with its host compiler.
+std::vector<std::string> nvcc_command(const Hardware& hardware);
+
+/// Now, in bytes; 0 if the driver does not tell.
+std::size_t free_gpu_memory(const Hardware& hardware);
 
 Hardware probe_gpu();
 

@@ -1,5 +1,6 @@
 #include "capture/hardware_file.hpp"
 
+#include "capture/toolkit.hpp"
 #include "record/format.hpp"
 
 namespace workbook {
@@ -8,14 +9,11 @@ namespace {
 Hardware read_hardware(const Json& json) {
   const Json& machine = json.at("machine");
   return {machine.is_null() ? std::nullopt : std::optional(read_machine(machine)),
-          json.at("obstacle"),
-          json.at("nvcc"),
-          json.at("nvcc_version"),
-          json.at("sanitizer"),
-          json.at("architecture"),
-          json.at("gpu"),
-          json.at("busy"),
-          json.at("launcher")};
+          json.at("obstacle"), json.at("nvcc"), json.at("nvcc_version"), json.at("sanitizer"),
+          json.at("architecture"), json.at("gpu"), json.at("busy"), json.at("launcher"),
+          // A build folder of an earlier release lacks these.
+          json.value("why_no_nvcc", nvcc_is_absent), json.value("host_compiler", ""),
+          json.value("is_exclusive", false)};
 }
 
 }  // namespace
@@ -29,7 +27,10 @@ std::string hardware_text(const Hardware& hardware) {
                   {"architecture", hardware.architecture},
                   {"gpu", hardware.gpu},
                   {"busy", hardware.busy},
-                  {"launcher", hardware.launcher}});
+                  {"launcher", hardware.launcher},
+                  {"why_no_nvcc", hardware.why_no_nvcc},
+                  {"host_compiler", hardware.host_compiler},
+                  {"is_exclusive", hardware.is_exclusive}});
 }
 
 std::optional<Hardware> parse_hardware(const std::string& text) {

@@ -15,11 +15,11 @@ constexpr double compile_time_limit = 600;
 Outcome compile_with(const Attempt& attempt, const std::string& flag) {
   const BuildConfig& config = attempt.config;
   const ScratchFolder scratch;
-  Command command{
-      .arguments = {config.hardware.nvcc, "-cubin", flag, "-o", scratch.path() / "trial"},
-      .folder = config.staged(attempt.lesson.name),
-      .time_limit = compile_time_limit};
+  Command command{.arguments = nvcc_command(config.hardware),
+                  .folder = config.staged(attempt.lesson.name),
+                  .time_limit = compile_time_limit};
   std::vector<std::string>& arguments = command.arguments;
+  arguments.insert(arguments.end(), {"-cubin", flag, "-o", scratch.path() / "trial"});
   arguments.insert(arguments.end(), config.nvcc_flags.begin(), config.nvcc_flags.end());
   for (const std::string& folder : config.include_folders) arguments.push_back("-I" + folder);
   arguments.insert(arguments.end(), {"-Ichapters", attempt.lesson.name.path()});
@@ -62,7 +62,9 @@ void excuse_compiler(Attempt& attempt) {
     names.insert(names.end(), {"resources", "ptxas", "*_registers", "*_stack_bytes",
                                "*_spill_bytes", "*_shared_bytes"});
   }
-  for (const std::string& name : names) attempt.record.not_measured[name] = "nvcc is not installed";
+  for (const std::string& name : names) {
+    attempt.record.not_measured[name] = attempt.config.hardware.why_no_nvcc;
+  }
 }
 
 }  // namespace
@@ -103,7 +105,11 @@ void consult_compiler(Attempt& attempt) {
     return finding.kind == FindingKind::compile_warning && !is_expected(finding, marks);
   });
   attempt.fail(unexpected_findings(findings, marks, "nvcc", lesson));
-  attempt.fail(unmet_expectations(findings, marks, "nvcc"));
+  std::vector<std::string> unmet = unmet_expectations(findings, marks, "nvcc");
+  if (!unmet.empty() && !trim(messages).empty()) {
+    unmet.push_back("nvcc said:\n" + std::string(trim(last_lines(messages, 12))));
+  }
+  attempt.fail(unmet);
 }
 
 }  // namespace workbook

@@ -1,6 +1,7 @@
 #include <array>
 #include <future>
 
+#include "capture/gpu_places.hpp"
 #include "capture/inspect.hpp"
 #include "support/text.hpp"
 
@@ -15,7 +16,8 @@ struct Sanitized {
   std::string trouble;  ///< How the program ended, unless it succeeded.
 };
 
-Sanitized run_under(const Attempt& attempt, const std::string& tool) {
+Sanitized run_under(const Attempt& attempt, const std::string& tool, std::size_t places) {
+  const std::unique_ptr<FileLock> place = take_place(attempt.config.hardware, places);
   const ScratchFolder scratch;
   const fs::path log = scratch.path() / "log";
   Command command = attempt.program_in(scratch.path() / "run");
@@ -50,10 +52,12 @@ void consult_sanitizer(Attempt& attempt) {
   if (attempt.config.hardware.sanitizer.empty()) {
     return attempt.excuse_reports("compute-sanitizer is not installed");
   }
+  const Hardware& hardware = attempt.config.hardware;
+  const std::size_t places = places_on_gpu(hardware, free_gpu_memory(hardware));
   std::vector<std::future<Sanitized>> runs;
   runs.reserve(tools.size());
   for (const char* tool : tools) {
-    runs.push_back(std::async(std::launch::async, run_under, std::cref(attempt), tool));
+    runs.push_back(std::async(std::launch::async, run_under, std::cref(attempt), tool, places));
   }
   std::vector<Finding> findings;
   std::string trouble;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "capture/execute.hpp"
+#include "capture/gpu_places.hpp"
 #include "capture/inspect.hpp"
 #include "literate/lesson.hpp"
 #include "record/anchors.hpp"
@@ -16,9 +17,7 @@ namespace {
 /// Timed runs hold this alone, and all other work on the GPU shares it.
 std::optional<FileLock> lock_gpu(const BuildConfig& config, FileLock::Mode mode) {
   if (config.backend != Backend::gpu) return std::nullopt;
-  // Not the temporary folder of the moment, which may be this job's own.
-  return std::optional<FileLock>(std::in_place, "/tmp/workbook-" + config.hardware.gpu + ".lock",
-                                 mode);
+  return std::optional<FileLock>(std::in_place, gpu_lock_file(config.hardware), mode);
 }
 
 void inspect(Attempt& attempt) {

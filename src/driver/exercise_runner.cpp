@@ -1,5 +1,6 @@
 #include "driver/exercise_runner.hpp"
 
+#include "capture/gpu_places.hpp"
 #include "capture/hardware.hpp"
 #include "driver/installation.hpp"
 #include "support/error.hpp"
@@ -17,7 +18,9 @@ ProcessRunner exercise_runner(const Course& course, WantedBackend backend) {
                                           : probe_simulator(simcc).obstacle);
     }
     toolchain.gpu = hardware.machine->name;
-    toolchain.compiler = {hardware.nvcc, "-arch=sm_" + hardware.architecture};
+    toolchain.compiler = nvcc_command(hardware);
+    toolchain.compiler.push_back("-arch=sm_" + hardware.architecture);
+    if (hardware.is_exclusive) toolchain.turn = gpu_lock_file(hardware);
   }
   toolchain.compiler.emplace_back("-std=c++20");
   toolchain.compiler.insert(toolchain.compiler.end(), course.flags.begin(), course.flags.end());

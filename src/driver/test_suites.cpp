@@ -6,6 +6,7 @@
 #include <optional>
 #include <thread>
 
+#include "capture/toolkit.hpp"
 #include "driver/engine.hpp"
 #include "driver/installation.hpp"
 #include "support/process.hpp"
@@ -45,8 +46,10 @@ Result test_lessons(const Course& course, const Target& target,
                     const std::vector<std::string>& options) {
   const Hardware& hardware = target.hardware;
   if (!hardware.machine && (target.backend != Backend::gpu || hardware.nvcc.empty())) {
+    const bool nvcc_is_unfit =
+        target.backend == Backend::gpu && hardware.why_no_nvcc != nvcc_is_absent;
     fmt::print(stderr, "Skipping the {} back end: {}.\n", name_of(target.backend),
-               hardware.obstacle);
+               nvcc_is_unfit ? hardware.why_no_nvcc : hardware.obstacle);
     return std::nullopt;
   }
   Engine engine(course, target);

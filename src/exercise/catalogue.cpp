@@ -1,19 +1,12 @@
 #include "exercise/catalogue.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
-
-int leading_number(const std::string& name) {
-  int number = -1;
-  std::from_chars(name.data(), name.data() + name.size(), number);
-  return number;
-}
 
 bool is_exercise_id(const std::string& id) {
   const std::size_t letters = id.find_first_not_of("0123456789");

@@ -17,9 +17,6 @@ struct ExerciseName {
   std::string path() const { return "chapters/" + chapter + "/exercises/" + stem + ".cu"; }
 };
 
-/// The number that begins an exercise's id or a chapter's folder name, or -1.
-int leading_number(const std::string& name);
-
 /// Whether `id` is a number and then lower-case letters.
 bool is_exercise_id(const std::string& id);
 

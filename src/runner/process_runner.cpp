@@ -65,7 +65,8 @@ std::string left_behind(const fs::path& path) {
 
 class ProgramInFolder : public Executable {
  public:
-  explicit ProgramInFolder(bool simulated) : simulated_(simulated) {}
+  explicit ProgramInFolder(const Toolchain& toolchain)
+      : simulated_(toolchain.simulated()), turn_(toolchain.turn) {}
 
   const fs::path& folder() const { return folder_.path(); }
 
@@ -86,6 +87,8 @@ class ProgramInFolder : public Executable {
     command.environment["WORKBOOK_SIM_WARNINGS"] = scratch.path() / "warnings";
     command.environment["WORKBOOK_SIM_QUIET"] = "1";
     command.environment["WORKBOOK_SIM_STEPS"] = std::to_string(steps_for_a_block);
+    std::optional<FileLock> turn;
+    if (!turn_.empty()) turn.emplace(turn_);
     const Outcome outcome = workbook::run(command);
 
     Execution execution{.ending = ending_of(outcome, seconds),
@@ -101,6 +104,7 @@ class ProgramInFolder : public Executable {
  private:
   ScratchFolder folder_;
   bool simulated_;
+  fs::path turn_;
 };
 
 }  // namespace
@@ -115,7 +119,7 @@ std::string ProcessRunner::harness_file() const {
 }
 
 Compilation ProcessRunner::compile(const std::string& source) const {
-  auto program = std::make_unique<ProgramInFolder>(simulated());
+  auto program = std::make_unique<ProgramInFolder>(toolchain_);
   write_file(program->folder() / "main.cu", source);
   std::vector<std::string> arguments = toolchain_.compiler;
   arguments.insert(arguments.end(),

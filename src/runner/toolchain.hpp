@@ -14,6 +14,7 @@ struct Toolchain {
   std::vector<std::string> compiler;  ///< workbook-simcc or nvcc, and its options.
   fs::path library;                   ///< Holds wb/.
   fs::path cache;                     ///< Where compiled checkers are kept.
+  fs::path turn{};  ///< Locked for each run, on a GPU that takes one program at a time.
 
   bool simulated() const { return !gpu; }
 };

@@ -114,7 +114,10 @@ FileLock::FileLock(const fs::path& path, Mode mode)
   if (descriptor_ < 0) descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_CREAT, 0644);
   if (descriptor_ < 0) throw system_error(path, "lock it");
   // A file system without locks refuses, and the work then goes ahead unguarded.
-  while (flock(descriptor_, mode == Mode::shared ? LOCK_SH : LOCK_EX) != 0 && errno == EINTR) {
+  const int operation = mode == Mode::shared ? LOCK_SH : LOCK_EX;
+  while (flock(descriptor_, operation | (mode == Mode::exclusive_if_free ? LOCK_NB : 0)) != 0) {
+    was_busy_ = errno == EWOULDBLOCK;
+    if (errno != EINTR) return;
   }
 }
 

@@ -39,16 +39,20 @@ std::string as_typed(const fs::path& path);
 /// Holds an advisory lock on a file or folder. The system releases it if the process dies.
 class FileLock {
  public:
-  enum class Mode { shared, exclusive };
+  enum class Mode { shared, exclusive, exclusive_if_free };
 
-  /// Waits for the lock. A missing file is created.
+  /// Waits for the lock, unless the mode says otherwise. A missing file is created.
   explicit FileLock(const fs::path& path, Mode mode = Mode::exclusive);
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;
   ~FileLock();
 
+  /// Whether `exclusive_if_free` found it taken, so that this object holds nothing.
+  bool was_busy() const { return was_busy_; }
+
  private:
   int descriptor_;
+  bool was_busy_ = false;
 };
 
 /// A fresh folder that is removed with this object, or soon after this process is killed.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <sstream>
 
 namespace workbook {
@@ -77,6 +78,19 @@ std::optional<double> parse_number(std::string_view text) {
   std::istringstream in{std::string(text)};
   if (!(in >> number) || !in.eof()) return std::nullopt;
   return number;
+}
+
+int leading_number(const std::string& text) {
+  int number = -1;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+std::string version_after(std::string_view label, const std::string& banner) {
+  const std::size_t at = banner.find(label);
+  if (at == std::string::npos) return "of unknown version";
+  const std::size_t begin = at + label.size();
+  return banner.substr(begin, banner.find_first_of(" \n", begin) - begin);
 }
 
 bool is_digit(char c) {

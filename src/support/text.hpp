@@ -48,6 +48,12 @@ std::string last_lines(std::string_view text, std::size_t count);
 /// The finite number that is all of `text`.
 std::optional<double> parse_number(std::string_view text);
 
+/// The number that `text` begins with, or -1.
+int leading_number(const std::string& text);
+
+/// The word that follows `label` in a program's answer to --version.
+std::string version_after(std::string_view label, const std::string& banner);
+
 bool is_digit(char c);
 bool is_name_character(char c);
 

@@ -1,4 +1,6 @@
 // The GPU back end, with the real nvcc but a mock driver and sanitizer. The lessons launch nothing.
+#include <algorithm>
+
 #include "capture/hardware.hpp"
 #include "scratch_course.hpp"
 
@@ -14,6 +16,14 @@ fi
 exec "${!#}"
 )";
 
+/// Notes how many are running beside it.
+constexpr const char* counting_sanitizer = R"(#!/bin/bash
+mkdir -p "$0.running/$$"
+sleep 0.2
+ls "$0.running" | wc -l >>"$0.counts"
+rmdir "$0.running/$$"
+)";
+
 class MockGpu : public ScratchCourse {
  protected:
   void SetUp() override {
@@ -25,6 +35,17 @@ class MockGpu : public ScratchCourse {
                    {"CUDACXX", add_to_toolkit("nvcc", "#!/bin/sh\nexec \"$REAL_NVCC\" \"$@\"\n")},
                    {"REAL_NVCC", real.nvcc},
                    {"LD_LIBRARY_PATH", installation().build / "tests/mock"}};
+  }
+
+  /// The most sanitizers that ran at once while two lessons were inspected.
+  int most_sanitizers_at_once() const {
+    const fs::path counts = add_to_toolkit("compute-sanitizer", counting_sanitizer) += ".counts";
+    write("1.1-a.cu", "int main() {}\n");
+    write("1.2-b.cu", "int main() {}\n");
+    workbook("regenerate", 0);
+    const std::vector<std::string> lines = split_lines(read_file(counts));
+    EXPECT_EQ(lines.size(), 8);
+    return leading_number(std::ranges::max(lines));
   }
 
  private:
@@ -71,6 +92,17 @@ int main() {
       testing::ContainsRegex("data-machines=\"mock-card local\"><span[^>]*simulator[^>]*>444<"));
   EXPECT_THAT(page("1.1-a"),
               HasSubstr("Race reported between Write access at k()+0x70 in 1.1-a.cu:10"));
+}
+
+TEST_F(MockGpu, ASmallCardGetsOnlyTheSanitizersThatItsFreeMemoryHolds) {
+  environment["MOCK_MEMORY_MIB"] = "4096";
+  environment["MOCK_USED_MIB"] = "1500";
+  EXPECT_LE(most_sanitizers_at_once(), 2);
+}
+
+TEST_F(MockGpu, ACardInExclusiveModeGetsOneSanitizerAtATime) {
+  environment["MOCK_COMPUTE_MODE"] = "3";
+  EXPECT_EQ(most_sanitizers_at_once(), 1);
 }
 
 }  // namespace
