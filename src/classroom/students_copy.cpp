@@ -184,6 +184,10 @@ void write_students_copy(const Course& course, const CourseFiles& files, const f
     update_file(folder / path, bytes);
     const fs::file_status original = fs::status(course.root / path);
     if (fs::exists(original)) fs::permissions(folder / path, original.permissions());
+    if (path == "workbook") {
+      using enum fs::perms;
+      fs::permissions(folder / path, owner_exec | group_exec | others_exec, fs::perm_options::add);
+    }
   }
   write_manifest(folder, after);
 }

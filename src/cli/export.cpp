@@ -5,6 +5,7 @@
 #include "classroom/students_copy.hpp"
 #include "cli/commands.hpp"
 #include "driver/exercise_runner.hpp"
+#include "driver/workbook_copy.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
@@ -13,11 +14,11 @@ Exit export_command(const Invocation& invocation, const ExportOptions& options) 
   const Course course = open_course(invocation.course);
   std::optional<ProcessRunner> runner;
   std::once_flag made;
-  const StudentsCopy copy =
-      make_students_copy(course, options.last_chapter, [&]() -> const Runner& {
-        std::call_once(made, [&] { runner.emplace(exercise_runner(course, Backend::sim)); });
-        return *runner;
-      });
+  StudentsCopy copy = make_students_copy(course, options.last_chapter, [&]() -> const Runner& {
+    std::call_once(made, [&] { runner.emplace(exercise_runner(course, Backend::sim)); });
+    return *runner;
+  });
+  add_workbook_copy(course, copy.files);
   write_students_copy(course, copy.files, options.folder);
 
   for (const auto& [path, reason] : copy.withheld) {

@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/needs.hpp"
 #include "driver/installation.hpp"
+#include "driver/workbook_copy.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
@@ -170,6 +171,13 @@ void declare(CLI::App& command, StepOptions& options) {
   command.add_option("operands", options.operands);
 }
 
+/// The current folder, or else the course that this program was built in.
+fs::path default_course() {
+  if (fs::is_directory("chapters") || installation().build.empty()) return ".";
+  const fs::path& project = installation().project;
+  return project.filename() == workbook_copy_folder ? project.parent_path() : project;
+}
+
 class CommandLine {
  public:
   /// The help lists the commands in this order.
@@ -194,7 +202,9 @@ class CommandLine {
     app_.add_subcommand("doctor", "Say what is installed, and how to get the rest")
         ->add_flag("--json")
         ->description("Print the list as JSON");
-    app_.add_subcommand("setup", "Install now what building a course and its site will need");
+    app_.add_subcommand("setup", "Install now what building a course and its site will need")
+        ->add_flag("--conda")
+        ->description("From conda-forge into build/conda, which needs no root");
     add(app_, "step", step_command, "");
   }
 
@@ -255,9 +265,7 @@ class CommandLine {
 
   CLI::App app_{"Turns annotated CUDA lessons into an HTML workbook of what they really did.",
                 "workbook"};
-  std::string course_ = fs::is_directory("chapters") || installation().build.empty()
-                            ? "."
-                            : installation().project.string();
+  std::string course_ = default_course();
   std::map<const CLI::App*, Action> actions_;
 };
 

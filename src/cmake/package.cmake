@@ -19,7 +19,8 @@ foreach(target IN ITEMS workbook workbook-to-png workbook-simcc workbook_simulat
 endforeach()
 # All of src/, since a site's browser part is built from source.
 install(DIRECTORY docs src DESTINATION ${home} PATTERN __pycache__ EXCLUDE)
-install(FILES LICENSE README.md DESTINATION ${home})
+# The CMake files go into exports, which build the workbook from source.
+install(FILES LICENSE README.md CMakeLists.txt CMakePresets.json DESTINATION ${home})
 install(PROGRAMS workbook DESTINATION ${home})
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/link")
 file(CREATE_LINK ../${home}/workbook "${PROJECT_BINARY_DIR}/link/workbook" SYMBOLIC)

@@ -99,8 +99,10 @@ TEST_F(Teaching, AnExportStopsAtItsChapterAndHasNoSolutions) {
   EXPECT_TRUE(fs::exists(copy / "assignments/later.txt"));
   write_file(copy / "my-work/1a-scale.cu", "a student's");
   EXPECT_THAT(workbook("export copy --through 1", 0), HasSubstr("exercises: 2"));
-  EXPECT_THAT(everything_in(copy), AllOf(HasSubstr("TODO"), HasSubstr("a student's"),
-                                         Not(HasSubstr("data[mine]")), Not(HasSubstr("2a"))));
+  EXPECT_EQ(everything_in(copy).find("data[mine]"), std::string::npos);
+  EXPECT_THAT(everything_in(copy / "chapters") + everything_in(copy / "assignments"),
+              AllOf(HasSubstr("TODO"), Not(HasSubstr("2a"))));
+  EXPECT_EQ(read_file(copy / "my-work/1a-scale.cu"), "a student's");
   EXPECT_EQ(list_folder(copy / "chapters").size(), 1);
   EXPECT_THAT(everything_in(copy / "chapters"), Not(HasSubstr("  // %%")));
 
@@ -114,6 +116,19 @@ TEST_F(Teaching, AnExportStopsAtItsChapterAndHasNoSolutions) {
   edit("exercises/1b-again.cu", "// %% wrong:", "// %% hint:");
   EXPECT_THAT(workbook("export other", 2), HasSubstr("1b-again.cu: error: the code that students"));
   EXPECT_FALSE(fs::exists(scratch.path() / "other"));
+}
+
+TEST_F(Teaching, AnExportHasAReadmeAndALauncherWithTheWorkbooksSources) {
+  workbook("export copy", 0);
+  EXPECT_THAT(read_file(copy / "README.md"), HasSubstr("./workbook exercise watch"));
+  EXPECT_THAT(run({{copy / "workbook", "doctor"}}).out,
+              testing::ContainsRegex("fmt +tool +installed"));
+  const Outcome configured = run({{"cmake", "--preset", "tool"}, copy / ".workbook"});
+  EXPECT_TRUE(configured.succeeded()) << configured.err;
+
+  write_file(root / "README.md", "Our own words");
+  workbook("export copy", 0);
+  EXPECT_EQ(read_file(copy / "README.md"), "Our own words");
 }
 
 TEST(OurCourse, TheStudentsCopyHasEachStarterAndNoExplanation) {
