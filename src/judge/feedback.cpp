@@ -47,8 +47,7 @@ std::string explain(const CaseResult& result, const Pen& pen) {
 
 }  // namespace
 
-std::string first_lines(const std::string& text, std::size_t count) {
-  constexpr std::size_t widest = 400;
+std::string first_lines(const std::string& text, std::size_t count, std::size_t widest) {
   std::vector<std::string> lines = split_lines(text);
   if (lines.size() > count + 1) {
     lines[count] = in_english({phrase::lines_left_out, {{"count", lines.size() - count}}});

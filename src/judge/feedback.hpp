@@ -15,7 +15,7 @@ constexpr std::size_t most_faults = 5;
 constexpr std::size_t most_printed_lines = 32;
 
 /// The start of a text that a student's code may have made any length.
-std::string first_lines(const std::string& text, std::size_t count);
+std::string first_lines(const std::string& text, std::size_t count, std::size_t widest = 400);
 
 /// What follows a case's name: the reasons for which it failed, or the budgets that it met.
 std::string details_of(const CaseResult& result);

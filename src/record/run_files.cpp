@@ -22,6 +22,11 @@ bool includes_opencv(const Source& source) {
   });
 }
 
+bool reads_floating_point_flags(const Source& source) {
+  return std::ranges::any_of(source.tokens,
+                             [](const Token& token) { return token.text == "fetestexcept"; });
+}
+
 }  // namespace
 
 std::string page_of(const ExerciseName& name) {
@@ -73,6 +78,9 @@ messages::Message why_not_in_a_page(const Lesson& lesson) {
   }
   if (opencv_needs > 0 || std::ranges::any_of(lesson.sources, includes_opencv)) {
     return phrase::lesson_needs_opencv;
+  }
+  if (std::ranges::any_of(lesson.sources, reads_floating_point_flags)) {
+    return phrase::lesson_needs_float_flags;
   }
   if (!lesson.other_headers.empty()) return phrase::lesson_needs_headers;
   return {};

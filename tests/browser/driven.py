@@ -4,9 +4,11 @@ import shutil
 
 from selenium import webdriver
 from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 PATIENCE = 600
+ENTER = Keys.RETURN
 
 # Timed in the page, since the driver's own round trips are no part of a student's wait.
 SUBMIT = """const [editor, button, result, code, done] = arguments;

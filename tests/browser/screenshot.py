@@ -1,10 +1,12 @@
-"""Takes the README's picture from build/html."""
+"""Takes the README's pictures from build/html."""
 
 import shutil
 
+from hosting import hosted
 from playwright.sync_api import sync_playwright
 from reader import Reader
 from sites import PROJECT
+from student import editor, submit
 
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
@@ -16,3 +18,12 @@ with sync_playwright() as playwright:
     )
     page.wait_for_timeout(1000)  # The sidebars follow.
     page.screenshot(path=PROJECT / "docs/screenshot.png")
+
+    with hosted(PROJECT / "build/html") as host:
+        page.goto(host.address + "09-prefix-sum/exercises/9b-inside-the-quotes.html")
+        submit(page, "Check", editor(page).input_value(), "bad")
+        editor(page).evaluate(
+            "(code) => scrollBy({top: code.getBoundingClientRect().top - 24, behavior: 'instant'})"
+        )
+        page.wait_for_timeout(1000)
+        page.screenshot(path=PROJECT / "docs/screenshot-exercise.png")

@@ -22,7 +22,7 @@ def driver(driven, request, tmp_path_factory):
 def test_typing_is_indented_and_saved(driven, driver, host):
     driver.get(host.address + REVERSE)
     driven.editor(driver).clear()
-    driven.editor(driver).send_keys("if (a) {\nb;\n}")
+    driven.editor(driver).send_keys("if (a) {", driven.ENTER, "b;", driven.ENTER, "}")
     driver.refresh()
     assert driven.editor(driver).get_property("value") == "if (a) {\n  b;\n}"
 
@@ -49,3 +49,23 @@ def test_a_shared_program_runs_after_an_endless_one(driven, driver, host):
     driver.get("about:blank")
     driver.get(link)
     assert driven.editor(driver).get_property("value") == program
+
+
+def test_an_exception_destroys_just_what_was_made(driven, driver, host):
+    driver.get(host.address + PLAYGROUND)
+    program = """#include <cstdio>
+struct Loud {
+  char name;
+  ~Loud() { std::putchar(name); }
+};
+Loud (*volatile make)() = []() -> Loud { throw 1; };
+int main() {
+  try {
+    const Loud first{'A'}, second = make(), third = make();
+  } catch (int) {
+    std::puts(" was destroyed.");
+  }
+}"""
+    assert "\nA was destroyed." in driven.submit(driver, "Run", program)["text"]
+    refused = driven.submit(driver, "Run", '__global__ void k() { asm("exit;"); }\nint main() {}')
+    assert refused["outcome"] == "bad" and "PTX" in refused["text"], refused["text"]

@@ -10,25 +10,40 @@ import subprocess
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import pytest
+from asking import blocks
 from sites import PROJECT
+from student import RIGHT
 
 PROGRAMS = PROJECT / "tests/simulator"
 COMPILER = PROJECT / "build/tool/bin/workbook-simcc"
 SAMPLE = (
     "conformance/floating_point",
     "conformance/vector_types",
+    "faulty/endless_loop",
     "rejected/inline_ptx",
     "unit/correct/host_library",
+    "unit/correct/same_layout",
     "unit/faulty/endless_recursion",
     "unit/faulty/host_goes_astray",
     "unit/faulty/wild_index",
 )
-# For each program that differs: what it prints natively, and what the page prints in its place.
+# For each program that differs: words of its native output or findings, and the page's for them.
 DIFFERENCES = {
     "conformance/vector_types": (
         (" long1 8/8 long2 16/16 long3 24/8", " long1 4/4 long2 8/8 long3 12/4"),
         ("ulong1 8/8 ulong2 16/16 ulong3 24/8", "ulong1 4/4 ulong2 8/8 ulong3 12/4"),
+    ),
+    # Clang warns that `size_t{1} << 50` does not fit.
+    "conformance/runtime_errors": (
+        ("petabyte: cudaErrorMemoryAllocation", "petabyte: cudaSuccess"),
+        (
+            "peek: cudaErrorMemoryAllocation\nget: cudaErrorMemoryAllocation",
+            "peek: cudaSuccess\nget: cudaSuccess",
+        ),
+    ),
+    "faulty/unchecked_allocation": (
+        ("18446744073709551612 bytes", "4294967292 bytes"),
+        ("4294967296 are free", "268435456 are free"),
     ),
 }
 # As the playground runs a program.
@@ -77,7 +92,10 @@ def natively(code, folder):
     if build.returncode != 0:
         return Result(False, errors_in(build.stderr))
     done = run("./program", **SETTINGS)
-    return Result(True, errors_in(done.stderr), done.stdout, done.returncode == 0)
+    # A page shows both streams as one, and its C library words a failed assertion more briefly.
+    assertions = re.findall(r"(?m)^program: (.*: )int (main)\(.*?\)(: Assertion .*\n)", done.stderr)
+    printed = done.stdout + "".join(map("".join, assertions))
+    return Result(True, errors_in(done.stderr), printed, done.returncode == 0)
 
 
 def in_the_page(code, ask):
@@ -95,6 +113,36 @@ def test_a_program_gives_its_native_result(name, ask, tmp_path):
     assert expected.compiles == ("rejected/" not in name)
     assert bool(expected.errors) == ("rejected/" in name or "faulty/" in name)
     for native, web in DIFFERENCES.get(name, ()):
-        assert native in expected.printed
-        expected = replace(expected, printed=expected.printed.replace(native, web))
+        errors = {(line, text.replace(native, web)) for line, text in expected.errors}
+        in_a_page = replace(expected, errors=errors, printed=expected.printed.replace(native, web))
+        assert in_a_page != expected
+        expected = in_a_page
     assert in_the_page(code, ask) == expected
+
+
+def test_a_kernel_too_long_to_count_runs_without_counters(ask):
+    code = """#include <cstdio>
+__global__ void spin(volatile int* sum) {
+  for (int i = 0; i < 3'000'000; ++i) *sum = *sum + 1;
+  printf("%d\\n", *sum);
+}
+int main() {
+  int* sum;
+  cudaMalloc(&sum, sizeof *sum);
+  cudaMemset(sum, 0, sizeof *sum);
+  spin<<<1, 1>>>(sum);
+  cudaDeviceSynchronize();
+}
+"""
+    response = ask({"do": "run", "code": code})
+    assert response["outcome"] == "good", response
+    assert blocks(response, "console")[0]["text"] == "3000000\n"
+    assert [m["line"] for m in response["marks"] if "than a page can count" in m["text"]] == [3]
+    assert blocks(response, "table") == []
+
+
+def test_an_endless_loop_in_an_answer_is_a_hang_at_its_line(ask):
+    work = {"1a": {"code": RIGHT.replace("if (", "while (")}}
+    response = ask({"do": "check", "exercise": "1a", "work": work, "seed": 1})
+    assert [m["line"] for m in response["marks"] if m["text"].startswith("hang")] == [3], response
+    assert "crash" not in blocks(response, "cases")[0]["cases"][0]["reasons"]

@@ -119,6 +119,7 @@ TEST_F(EditedLesson, IsHeldToItsMarksAndChecks) {
 
 TEST_F(EditedLesson, SaysWhatAPageLacks) {
   EXPECT_THAT(gist_of(edit("#include <wb/image.hpp>\n")), HasSubstr("needs OpenCV"));
+  EXPECT_THAT(gist_of(edit("int raised = fetestexcept(1);\n")), HasSubstr("floating-point flags"));
   EXPECT_THAT(gist_of(edit("// %% needs: cublas\n")), HasSubstr("needs a GPU"));
   EXPECT_THAT(compiles, IsEmpty());
 }

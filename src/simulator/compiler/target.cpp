@@ -23,7 +23,9 @@ Target web_target(const std::string& root) {
   Target target{
       .front_end_flags = {triple, "-fforce-enable-int128", "-nostdinc", "-resource-dir=" + clang},
       // `-v` prints the header search path, which tells the user's lines from a library's.
-      .host_flags = {"-fwasm-exceptions", "-fdiscard-value-names", "-Xclang", "-v"},
+      // Naming the width of long double also aligns it as the device's side does.
+      .host_flags = {"-fwasm-exceptions", "-fdiscard-value-names", "-Xclang", "-v", "-Xclang",
+                     "-mlong-double-128"},
       .back_end_flags = {triple, "-fwasm-exceptions"},
       .link_flags = web_link_flags(),
       .long_double_bits = 128,

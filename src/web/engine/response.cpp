@@ -45,9 +45,10 @@ void Response::add_warning(const std::string& text) {
 
 void Response::add_console(const Message& caption, const std::string& text,
                            std::size_t most_lines) {
+  constexpr std::size_t widest = 5000;
   add({{"type", "console"},
        {"caption", in_english(caption)},
-       {"text", first_lines(text, most_lines)}});
+       {"text", first_lines(text, most_lines, widest)}});
 }
 
 void Response::add_table(const std::string& caption, const std::vector<std::string>& columns,

@@ -26,7 +26,8 @@ export class Clang {
     };
     const streams = { stdin: () => null, stdout: hear("out"), stderr: hear("err") };
     const options = { noInitialRun: true, ...streams };
-    clang.#module = await startModule(script, wasm, options);
+    // Clang throws nothing, and is too large to copy.
+    clang.#module = await startModule(script, wasm, options, (bytes) => WebAssembly.compile(bytes));
     return clang;
   }
 

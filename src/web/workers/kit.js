@@ -1,6 +1,7 @@
 // The kit is all that does not depend on the course: the engine, the compiler and its files. Each part
 // is named after its content, so a new release of the site costs a reader only the parts that changed.
 import { download } from "./downloads.js";
+import { compileWithExceptions } from "./indirect_calls.js";
 import { tell } from "./serve.js";
 import * as store from "./store.js";
 
@@ -61,13 +62,14 @@ function progressBar(parts) {
  * @param {Blob} script
  * @param {Blob} wasm
  * @param {object} [options] Emscripten's.
+ * @param {typeof compileWithExceptions} [compile]
  * @returns {Promise<any>}
  */
-export async function startModule(script, wasm, options = {}) {
+export async function startModule(script, wasm, options = {}, compile = compileWithExceptions) {
   const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
   const [{ default: start }, module] = await Promise.all([
     import(address),
-    wasm.arrayBuffer().then((bytes) => WebAssembly.compile(bytes)),
+    wasm.arrayBuffer().then((bytes) => compile(new Uint8Array(bytes))),
   ]);
   URL.revokeObjectURL(address);
   return new Promise((resolve, reject) => {

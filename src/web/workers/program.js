@@ -2,6 +2,7 @@
 // ../system gives it.
 import { runProgram } from "../system/run_program.js";
 import { areEqual } from "./bytes.js";
+import { compileWithExceptions } from "./indirect_calls.js";
 import { serve, tell } from "./serve.js";
 
 /** The page hears of this many writes as they happen, in case the time limit ends this worker. */
@@ -15,7 +16,7 @@ let last;
 
 serve(async (/** @type {import("./messages.js").Job} */ job) => {
   if (!last || !areEqual(last.bytes, job.program)) {
-    last = { bytes: job.program, module: await WebAssembly.compile(job.program) };
+    last = { bytes: job.program, module: await compileWithExceptions(job.program) };
   }
   tell({ progress: { stage: "running" }, seconds: job.seconds });
   let writes = 0;

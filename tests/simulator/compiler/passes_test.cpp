@@ -280,13 +280,14 @@ define void @f(ptr %a, ptr %b) {
   EXPECT_EQ(kernel.name, "k");
   EXPECT_EQ(kernel.shared.static_bytes, 32U);
   EXPECT_EQ(kernel.shared.dynamic_name, "dynamic");
-  EXPECT_EQ(code.tables.variables.at(3).address, slot_address(0));
+  EXPECT_EQ(code.tables.variables.at(3).address, arena_for(8).slot_address(0));
   EXPECT_EQ(code.tables.variables.at(4).space, Space::managed);
 
   write_tables(code.module, code.tables);
   const std::string text = to_string(code.module);
   EXPECT_THAT(text, Not(HasSubstr("@tile")));
-  EXPECT_THAT(text, HasSubstr("inttoptr (i64 " + std::to_string(slot_address(2)) + " to ptr)"));
+  EXPECT_THAT(text, HasSubstr("inttoptr (i64 " + std::to_string(arena_for(8).slot_address(2)) +
+                              " to ptr)"));
   EXPECT_THAT(text, HasSubstr("@wbsim.initial.3 = private constant i32 7"));
   EXPECT_THAT(text, Not(HasSubstr("@wbsim.initial.0")));
 }

@@ -5,6 +5,7 @@
 
 #include "runtime/api/report.hpp"
 #include "runtime/api/simulator.hpp"
+#include "runtime/execution/sites.hpp"
 #include "runtime/platform/process.hpp"
 
 namespace wbsim {
@@ -43,6 +44,14 @@ std::byte* Simulator::sink(std::uint64_t bytes) {
   return sink_.get();
 }
 
+bool Simulator::warn_if_overflowed(const LogLimit& limit) {
+  const std::optional<SiteId> site = limit.overflow();
+  if (!site || failures.device_has_failed() || reporter.has_reported(FindingKind::hang))
+    return false;
+  reporter.warn(place_of(*site), phrase::too_much_to_count);
+  return true;
+}
+
 /// workbook-simcc names this to the linker, which brings it into every program.
 extern "C" [[gnu::constructor(101)]] void wbsim_start() {
   std::construct_at(&simulator_storage.simulator);
@@ -55,7 +64,10 @@ extern "C" [[gnu::destructor(101)]] void wbsim_finish() {
   Simulator& all = simulator();
   all.output.warn_of_loss(all.reporter);
   all.failures.report_unchecked(all.reporter);
-  if (all.profiles_whole_program) write_profile(difference(all.profiler.tally(), {}));
+  all.warn_if_overflowed(all.profiler.limit());
+  if (all.profiles_whole_program && !all.profiler.limit().overflow()) {
+    write_profile(difference(all.profiler.tally(), {}));
+  }
   exit_if_faulty();
 }
 

@@ -1,9 +1,19 @@
 // <simulator/profile.hpp> and <simulator/profile_text.hpp>.
+#include <cstdlib>
+
 #include "runtime/api/call.hpp"
 #include "simulator/profile.hpp"
 #include "simulator/profile_text.hpp"
 
 namespace wbsim {
+namespace {
+
+/// A program must not go on with counts that are too low. After a kernel hung or died, it expects none.
+void require_complete(const LogLimit& limit) {
+  if (simulator().warn_if_overflowed(limit)) std::abort();
+}
+
+}  // namespace
 
 void begin_profile() {
   simulator().tally_at_begin = simulator().profiler.tally();
@@ -11,6 +21,7 @@ void begin_profile() {
 }
 
 Profile end_profile() {
+  require_complete(simulator().profiler.limit());
   wbsim_counting = simulator().profiles_whole_program;
   return difference(simulator().profiler.tally(), simulator().tally_at_begin);
 }
@@ -28,6 +39,7 @@ void begin_shared_trace(const char* variable_name) {
 }
 
 std::vector<Access> end_trace() {
+  require_complete(simulator().tracer.limit());
   return simulator().tracer.end();
 }
 

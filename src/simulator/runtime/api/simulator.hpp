@@ -24,6 +24,9 @@ struct Simulator {
   /// Stands in for memory that may not be touched: reads give zeros, and writes are lost.
   std::byte* sink(std::uint64_t bytes);
 
+  /// True if it warned: the log dropped events, and no kernel hung or died, which would explain that.
+  bool warn_if_overflowed(const LogLimit& limit);
+
   Reporter reporter;
   Device device;
   Checks checks{{device, reporter}};

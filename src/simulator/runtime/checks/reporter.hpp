@@ -1,6 +1,7 @@
 // A bug in a kernel strikes thousands of threads, so a finding is passed on once per kind and line.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <set>
 #include <tuple>
@@ -30,6 +31,10 @@ class Reporter {
   void warn(const SourceLine& place, const Message& message);
 
   bool has_findings() const { return !findings_.empty(); }
+  bool has_reported(FindingKind kind) const {
+    return std::ranges::any_of(findings_,
+                               [&](const auto& key) { return std::get<0>(key) == kind; });
+  }
 
  private:
   OnFinding on_finding_;

@@ -20,7 +20,7 @@ What space_of(const Region& region) {
 
 void Profiler::on_access(const MemoryAccess& access) {
   constexpr std::size_t registers = 64;
-  if (!wbsim_counting || access.region.space == Space::literal) return;
+  if (!wbsim_counting || limit_.overflow() || access.region.space == Space::literal) return;
   const What space = space_of(access.region);
   LaneEvent event = make_event(access.thread, access.instruction, wbsim_frame);
   event.what = is_atomic(access.use) ? What::atomic : space;
@@ -118,11 +118,15 @@ LaneEvent Profiler::make_event(const Thread& thread, SiteId instruction, const F
 }
 
 void Profiler::add(const Thread& thread, const LaneEvent& event) {
+  if (!limit_.admits(events_held_, event.site)) return;
+  ++events_held_;
   log_of(*thread.block).events[thread.index / warp_size].push_back(event);
 }
 
 void Profiler::flush(BlockLog& log, unsigned warp) {
   std::vector<LaneEvent>& events = log.events[warp];
+  events_held_ -= events.size();
+  if (limit_.overflow()) events.clear();  // Nobody will see their counts.
   std::sort(events.begin(), events.end(), [](const LaneEvent& a, const LaneEvent& b) {
     return std::tie(a.request, a.thread) < std::tie(b.request, b.thread);
   });

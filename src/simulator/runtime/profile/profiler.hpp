@@ -9,6 +9,7 @@
 
 #include "runtime/execution/block.hpp"
 #include "runtime/execution/listener.hpp"
+#include "runtime/profile/log_limit.hpp"
 #include "runtime/profile/requests.hpp"
 #include "runtime/profile/tally.hpp"
 
@@ -27,6 +28,7 @@ class Profiler final : public Listener {
   void on_block_end(const Block& block) override;
 
   const Tally& tally() const { return tally_; }
+  const LogLimit& limit() const { return limit_; }
 
  private:
   static constexpr unsigned max_warps = max_block_threads / warp_size;
@@ -55,6 +57,8 @@ class Profiler final : public Listener {
   Counters& counters_for(SiteId site);
 
   std::deque<BlockLog> logs_;  ///< By seat.
+  std::size_t events_held_ = 0;
+  LogLimit limit_;
   Tally tally_;
   std::vector<Counters*> counters_by_site_;
 };

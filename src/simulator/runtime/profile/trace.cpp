@@ -13,6 +13,7 @@ void Tracer::begin(Subject subject) {
 
 std::vector<Access> Tracer::end() {
   subject_.reset();
+  if (limit_.overflow()) accesses_.clear();
   return std::exchange(accesses_, {});
 }
 
@@ -22,7 +23,7 @@ void Tracer::on_access(const MemoryAccess& access) {
   const bool wanted = access.region.is_shared()
                           ? subject_->shared_name == access.region.name
                           : subject_->start.region == &access.region && offset < subject_->bytes;
-  if (!wanted) return;
+  if (!wanted || !limit_.admits(accesses_.size(), access.site)) return;
   const Block& block = *access.thread.block;
   accesses_.push_back({block.serial - block.launch->first_block, access.thread.index,
                        static_cast<std::size_t>(offset), static_cast<unsigned>(access.bytes),

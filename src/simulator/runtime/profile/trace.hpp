@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/execution/listener.hpp"
+#include "runtime/profile/log_limit.hpp"
 #include "simulator/profile.hpp"
 
 namespace wbsim {
@@ -22,12 +23,14 @@ class Tracer final : public Listener {
   void begin(Subject subject);
   std::vector<Access> end();
   bool is_on() const { return subject_.has_value(); }
+  const LogLimit& limit() const { return limit_; }
 
   void on_access(const MemoryAccess& access) override;
 
  private:
   std::optional<Subject> subject_;
   std::vector<Access> accesses_;
+  LogLimit limit_;
 };
 
 }  // namespace wbsim

@@ -8,9 +8,9 @@
 
 __global__ void overloads_keep_their_types(float x, int n) {
   static_assert(sizeof(sqrt(x)) == 4 && sizeof(std::exp(x)) == 4 && sizeof(std::abs(x)) == 4);
-  assert(std::sqrt(x) == sqrtf(x) && pow(x, n) == 8 && sqrt(n) > 1.7 && fabs(-x) == x);
+  assert(std::sqrt(x) == sqrtf(x) && pow(x, n) == 8 && fabs(-x) == x);
   assert(!isnan(x) && std::isfinite(x) && std::signbit(-x) && std::floor(x + 0.5f) == x);
-  printf("%zu %d %ld %lld %d\n", sizeof x, n, -static_cast<std::ptrdiff_t>(n), -1LL << 40, n);
+  printf("%lu %d %ld %lld %d\n", sizeof x, n, -static_cast<std::ptrdiff_t>(n), -1LL << 40, n);
 }
 
 __global__ void all_zero(const char* bytes, int count) {

@@ -40,9 +40,8 @@ int main() {
   managed[0] = 2;  // expect: invalid-pointer, naming freed
 
   int* device = on_device();
-  const auto add = [](int a, int b) { return a + b; };
-  std::printf("%d\n", std::accumulate(device, device + 4, 0, add));  // expect: invalid-pointer
-  std::memcpy(copy, on_device(), sizeof copy);                       // expect: invalid-pointer
+  std::printf("%d\n", std::accumulate(device, device + 4, 0));  // expect: invalid-pointer
+  std::memcpy(copy, on_device(), sizeof copy);                  // expect: invalid-pointer
   List* list = reinterpret_cast<List*>(on_device());
   cudaMalloc(&list->items, 64);  // expect: invalid-pointer
   try {
