@@ -14,9 +14,9 @@ jobs:
     permissions:
       contents: read
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       # The tools and builds of the browser part. The workbook goes by content, so an old copy is safe.
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/cuda-workbook/web
           key: web-${{ hashFiles('src/**', 'chapters/*/exercises/*') }}
@@ -26,7 +26,7 @@ jobs:
       - run: sudo chown -R "$USER" "$HOME/.cache"
       # `build` only warns if it had to leave the browser part out.
       - run: test -f build/html/_run/kit.json
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: build/html
 
@@ -41,4 +41,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
