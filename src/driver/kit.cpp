@@ -45,10 +45,13 @@ Outcome build_kit(const fs::path& tools, const FolderContents& sources) {
              fs::exists(tools / "kits") ? "" : ", which takes several minutes the first time");
   mirror(tools / "source", sources);
   const char* const werror = std::getenv("WORKBOOK_WERROR");
+  // CMake would remember the last clone's Ninja, which may have gone with that clone.
+  const std::string ninja = find_program("ninja").value_or("ninja");
   Outcome configured = run(with_web_tools(
-      tools, {tools / "conda/bin/emcmake", "cmake", "-G", "Ninja", "-S", tools / "source/src/web",
-              "-B", tools / "build", "-DWORKBOOK_WEB_TOOLS=" + tools.string(),
-              fmt::format("-DWORKBOOK_WERROR={}", werror != nullptr ? werror : "OFF")}));
+      tools,
+      {tools / "conda/bin/emcmake", "cmake", "-G", "Ninja", "-S", tools / "source/src/web", "-B",
+       tools / "build", "-DCMAKE_MAKE_PROGRAM=" + ninja, "-DWORKBOOK_WEB_TOOLS=" + tools.string(),
+       fmt::format("-DWORKBOOK_WERROR={}", werror != nullptr ? werror : "OFF")}));
   if (!configured.succeeded()) return configured;
   return run(with_web_tools(tools, {"cmake", "--build", tools / "build", "--target", "kit"}));
 }
