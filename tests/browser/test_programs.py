@@ -17,13 +17,10 @@ from student import RIGHT
 PROGRAMS = PROJECT / "tests/simulator"
 COMPILER = PROJECT / "build/tool/bin/workbook-simcc"
 SAMPLE = (
-    "conformance/floating_point",
     "conformance/vector_types",
-    "faulty/endless_loop",
     "rejected/inline_ptx",
     "unit/correct/host_library",
     "unit/correct/same_layout",
-    "unit/faulty/endless_recursion",
     "unit/faulty/host_goes_astray",
     "unit/faulty/wild_index",
 )

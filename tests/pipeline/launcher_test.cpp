@@ -34,7 +34,6 @@ esac")
 file(CHMOD "${PROJECT_BINARY_DIR}/bin/workbook" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE))");
 
     give_apt("2.6.1");
-    write_file(checkout / "src/sphinx/requirements.txt", "");
     for (const char* name : {"bash",     "c++",  "cat",  "cmake",     "cmp",   "cp",     "cut",
                              "dirname",  "echo", "grep", "ln",        "mkdir", "mktemp", "ninja",
                              "readlink", "rm",   "sed",  "sha256sum", "touch", "uname",  "xargs"}) {
@@ -50,6 +49,15 @@ file(CHMOD "${PROJECT_BINARY_DIR}/bin/workbook" PERMISSIONS OWNER_READ OWNER_WRI
   /// It can install nothing.
   void give_apt(const std::string& version) const {
     write_script(programs / "apt-get", "[ $1 = --version ] && echo 'apt " + version + " (amd64)'");
+  }
+
+  /// With the packages of the site and of the browser tests, which here are none.
+  void give_python() const {
+    write_script(checkout / "build/venv/bin/python", "");
+    for (const char* list : {"src/sphinx/requirements.txt", "tests/browser/requirements.txt",
+                             "build/venv/site.installed", "build/venv/browser.installed"}) {
+      write_file(checkout / list, "");
+    }
   }
 
   /// A conda whose environments hold the real CMake, which the system then lacks.
@@ -93,6 +101,7 @@ TEST_F(LauncherScript, FollowsACheckoutThatWasCopiedOrMoved) {
 
 TEST_F(LauncherScript, InstallsWhatTheProgramAsksFor) {
   launch("run 1.1 -- test", 0);
+  give_python();
   // Root's apt is tried and fails. Anyone else goes on without the browser.
   EXPECT_THAT(launch("test", geteuid() == 0 ? 2 : 0), HasSubstr("-y a-browser\n"));
 }
@@ -112,6 +121,7 @@ TEST_F(LauncherScript, TakesCondaForgeWhereThereIsNoApt) {
               AllOf(HasSubstr("because this system has no apt"),
                     HasSubstr("--channel conda-forge "), HasSubstr("/first\n")));
   EXPECT_THAT(read_file(checkout / "build/conda/installed"), Not(HasSubstr("@PLATFORM@=")));
+  give_python();
   EXPECT_THAT(launch("test", 0), AllOf(Not(HasSubstr("conda")), HasSubstr("will be skipped")));
   EXPECT_THAT(launch("doctor", 0), testing::ContainsRegex("cmake +tool +installed"));
 
@@ -133,7 +143,7 @@ TEST_F(LauncherScript, TakesCondaForgeWhereTheSystemIsTooOld) {
 
 TEST_F(LauncherScript, TakesCondaForgeWhenToldTo) {
   move_cmake_to_conda();
-  write_script(checkout / "build/venv/bin/python", "");  // Made with the system's Python.
+  give_python();  // Made with the system's Python.
   EXPECT_THAT(launch("setup --conda", 2),
               AllOf(HasSubstr("conda create"), Not(HasSubstr("apt-get"))));
   EXPECT_FALSE(fs::exists(checkout / "build/venv/bin/python"));
@@ -158,8 +168,7 @@ TEST_F(LauncherScript, HasADoctorAndASetUpWhereNothingCanBeBuilt) {
 }
 
 TEST_F(LauncherScript, GoesOnWithoutTheWebToolsAndTriesAgainOnlyAtSetUp) {
-  write_file(checkout / "build/venv/site.installed", "");
-  write_script(checkout / "build/venv/bin/python", "");
+  give_python();
   write_script(programs / "conda", "echo offline; exit 1");
   EXPECT_THAT(launch("build", 0), AllOf(HasSubstr("offline"), HasSubstr("/first\n")));
   EXPECT_THAT(launch("build", 0), Not(HasSubstr("offline")));
