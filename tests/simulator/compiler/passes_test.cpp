@@ -95,6 +95,19 @@ TEST(BranchesPass, HooksRoundsAndTheUsersBranches) {
   EXPECT_TRUE(code.site(6).has(Site::in_library));
 }
 
+std::int32_t computed_on_cpu(const ir::Instruction& step, const std::vector<std::int32_t>& in) {
+  using enum ir::Opcode;
+  const std::uint32_t left = in[0], right = in[1];
+  if (step.is(select)) return in[in[0] != 0 ? 1 : 2];
+  if (step.is(icmp)) return step.predicate == ir::Predicate::eq ? left == right : left > right;
+  if (step.is(or_)) return std::int32_t(left | right);
+  if (step.is(sub)) return std::int32_t(left - right);
+  if (step.is(shl)) return std::int32_t(left << right % 32);
+  if (step.is(ashr)) return in[0] >> right % 32;
+  if (step.is(sdiv) && in[1] != 0 && in[1] != -1) return in[0] / in[1];
+  throw std::domain_error("a trap, or an instruction that this test does not know");
+}
+
 /// What the pass makes of `a OPCODE b`. Throws if that does a division on which a CPU would trap.
 std::int32_t computed_as_on_gpu(const std::string& opcode, std::int32_t a, std::int32_t b) {
   const Instrumented code("define i32 @f(i32 %a, i32 %b) {\n  %r = " + opcode +
@@ -106,20 +119,10 @@ std::int32_t computed_as_on_gpu(const std::string& opcode, std::int32_t a, std::
       in.push_back(operand.id == ir::no_local ? std::int32_t(operand.number)
                                               : values.at(operand.id));
     }
-    using enum ir::Opcode;
-    if (step.is(ret)) return in[0];
-    const std::uint32_t left = in[0], right = in[1];
-    std::int32_t& out = values[step.id];
-    if (step.is(select)) out = in[in[0] != 0 ? 1 : 2];
-    if (step.is(icmp)) out = step.predicate == ir::Predicate::eq ? left == right : left > right;
-    if (step.is(or_)) out = std::int32_t(left | right);
-    if (step.is(sub)) out = std::int32_t(left - right);
-    if (step.is(shl)) out = std::int32_t(left << right % 32);
-    if (step.is(ashr)) out = in[0] >> right % 32;
-    if (step.is(sdiv) && (in[1] == 0 || in[1] == -1)) break;
-    if (step.is(sdiv)) out = in[0] / in[1];
+    if (step.is(ir::Opcode::ret)) return in[0];
+    values[step.id] = computed_on_cpu(step, in);
   }
-  throw std::domain_error("trap");
+  throw std::logic_error("the function does not return");
 }
 
 TEST(ArithmeticPass, DefinesWhatCppDoesNot) {
