@@ -46,6 +46,11 @@ Target choose_target(WantedBackend wanted, const std::vector<std::string>& launc
     const Hardware gpu = probe_through(launcher, Backend::gpu);
     if (gpu.machine) {
       fmt::print(stderr, "Using the GPU: {}.\n", gpu.machine->name);
+      if (gpu.nvcc_version.starts_with("12.0.")) {
+        to_stderr(
+            "warning: nvcc 12.0 drops the designated initialisers that follow a skipped member, so "
+            "charts lose their labels and captions; record with 12.1 or later\n");
+      }
       if (!gpu.busy.empty()) {
         fmt::print(stderr, "warning: the GPU is busy, which may spoil timings: {}\n", gpu.busy);
       }

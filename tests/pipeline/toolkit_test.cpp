@@ -78,6 +78,14 @@ TEST_F(MockToolkit, TheDriverMustBeOfTheToolkitsMajorVersionOrLater) {
   EXPECT_EQ(probed().obstacle, "");
 }
 
+TEST_F(MockToolkit, TheFirstReleaseOfCuda12IsUsedWithAWarning) {
+  const std::string warning = "warning: nvcc 12.0 drops the designated initialisers";
+  // CMake then finds that the mock compiles nothing.
+  EXPECT_THAT(workbook("run 1.1", 2), AllOf(HasSubstr("Using the GPU"), Not(HasSubstr(warning))));
+  environment["NVCC_VERSION"] = "12.0.76";
+  EXPECT_THAT(workbook("run 1.1", 2), AllOf(HasSubstr("Using the GPU"), HasSubstr(warning)));
+}
+
 TEST_F(MockToolkit, ACardThatAllowsNoProgramsIsNotUsed) {
   environment["MOCK_COMPUTE_MODE"] = "2";
   EXPECT_THAT(probed().obstacle, HasSubstr("compute mode allows no programs"));
