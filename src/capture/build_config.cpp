@@ -1,6 +1,6 @@
 #include "capture/build_config.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "capture/steps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

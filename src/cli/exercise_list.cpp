@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "classroom/assignment.hpp"
 #include "cli/commands.hpp"

@@ -1,6 +1,6 @@
 #include "driver/browser_part.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/installation.hpp"
 #include "driver/web_checker.hpp"

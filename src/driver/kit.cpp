@@ -1,6 +1,6 @@
 #include "driver/kit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "driver/record_examples.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

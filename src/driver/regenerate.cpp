@@ -1,6 +1,6 @@
 #include "driver/regenerate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

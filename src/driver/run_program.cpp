@@ -1,6 +1,6 @@
 #include "driver/run_program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "driver/shown_exercises.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 

@@ -1,6 +1,6 @@
 #include "driver/target.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <wordexp.h>
 
 #include "capture/hardware_file.hpp"

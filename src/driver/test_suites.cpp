@@ -1,6 +1,6 @@
 #include "driver/test_suites.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "exercise/example.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "exercise/headers.hpp"
 #include "support/hash.hpp"

@@ -1,6 +1,6 @@
 #include "judge/example_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

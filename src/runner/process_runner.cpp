@@ -1,6 +1,6 @@
 #include "runner/process_runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "study/watch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "study/workspace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "exercise/briefing.hpp"
 #include "support/text.hpp"

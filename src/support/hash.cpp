@@ -1,6 +1,6 @@
 #include "support/hash.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 namespace workbook {

@@ -1,6 +1,6 @@
 #include "weave/hardware.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

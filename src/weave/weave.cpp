@@ -1,6 +1,6 @@
 #include "weave/weave.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

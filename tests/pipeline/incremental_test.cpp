@@ -1,5 +1,5 @@
 // A site that was built step by step equals one that was built at once.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <random>

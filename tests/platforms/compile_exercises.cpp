@@ -1,6 +1,6 @@
 // `compile_exercises COURSE` compiles each exercise's solution with nvcc, as `exercise verify` would on
 // a GPU. It needs no GPU, since it runs nothing.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 

@@ -1,6 +1,6 @@
 #include "web/engine/counters.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
