@@ -20,6 +20,8 @@ workbook_note_missing(cli11 CLI11_FOUND)
 find_path(WORKBOOK_XXHASH_INCLUDE_DIR xxhash.h)
 find_library(WORKBOOK_XXHASH_LIBRARY NAMES libxxhash.a xxhash)
 workbook_note_missing(xxhash WORKBOOK_XXHASH_INCLUDE_DIR WORKBOOK_XXHASH_LIBRARY)
+# glibc has iconv, but where GNU's separate library is installed, as by conda, its header comes first.
+find_library(WORKBOOK_ICONV_LIBRARY iconv)
 if(WORKBOOK_MISSING AND NOT WORKBOOK_PROBING)
   message(FATAL_ERROR "Missing libraries: ${WORKBOOK_MISSING}. `./workbook doctor` says how to get them.")
 endif()
