@@ -96,8 +96,9 @@ T arithmetic(RoundedOp op, Rounding mode, T a, T b, T c) {
   const int error = error_of(op, a, b, c, nearest);
   // Terms that cancel exactly give -0 when rounding down, and +0 in every other mode.
   if (mode == Rounding::rd && nearest == 0 && error == 0) {
-    if (op == RoundedOp::add) return -to_nearest(op, -a, -b, c);
-    if (op == RoundedOp::fma) return -to_nearest(op, -a, b, -c);
+    const auto zero = [](bool has_negative_term) { return has_negative_term ? -T{0} : T{0}; };
+    if (op == RoundedOp::add) return zero(std::signbit(a) || std::signbit(b));
+    if (op == RoundedOp::fma) return zero(std::signbit(a) != std::signbit(b) || std::signbit(c));
   }
   return redirected(mode, nearest, error);
 }
