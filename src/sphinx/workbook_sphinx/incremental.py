@@ -132,9 +132,11 @@ class IncrementalBuilder(StandaloneHTMLBuilder):
 
 def prepare_reading(app: Sphinx, env: BuildEnvironment, page_names: list[str]) -> None:
     """Forget these pages all at once, or a label that moves between two would count twice."""
+    # Each process would hand back its own copy of the C++ names that are known already.
+    knows_names = bool(env.domains.cpp_domain.data["names"])
     for name in page_names:
         env.clear_doc(name)
-    if len(page_names) <= FEW_PAGES:
+    if len(page_names) <= FEW_PAGES or knows_names:
         app.parallel = 1
 
 
