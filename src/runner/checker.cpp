@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "exercise/headers.hpp"
+#include "judge/runner.hpp"
 #include "support/hash.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -21,7 +22,7 @@ fs::path compiled_checker(const Toolchain& toolchain, const Exercise& exercise, 
 
   const ScratchFolder scratch;
   const fs::path source = scratch.path() / "checker.cpp";
-  write_file(source, under_name(at.file, text_in_place(exercise.checker)));
+  write_file(source, checker_source(exercise));
   fs::create_directories(toolchain.cache);
   const fs::path draft = toolchain.cache / (".draft-" + std::to_string(gettid()));
   const Outcome outcome = run({{"c++", "-std=c++20", "-ffp-contract=off", "-fsigned-char",
@@ -37,8 +38,8 @@ std::string output_of_checker(const Toolchain& toolchain, const Exercise& exerci
   const Place at = place_of_checker(exercise);
   const Command command{
       .arguments = {compiled_checker(toolchain, exercise, at), std::to_string(seed)},
-      .time_limit = 120,
-      .output_limit = 256 * mebibyte};
+      .time_limit = checker_seconds,
+      .output_limit = checker_output_limit};
   const Outcome outcome = run(command);
   if (!outcome.succeeded()) {
     throw Error(at,
