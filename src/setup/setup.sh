@@ -156,21 +156,19 @@ build_tool() {
   tool_is_built=true
 }
 
-# Makes this checkout use conda-forge, whatever the system has.
-choose_conda() {
+# alone COMMAND...: one launcher at a time.
+alone() {
   mkdir -p "$state"
   {
     if has_program flock; then flock 9; fi
-    ensure_toolchain
+    "$@"
   } 9>"$state/setup.lock"
 }
 
-# prepare PART...: installs those parts and brings the program up to date, one launcher at a time.
-prepare() {
-  mkdir -p "$state"
-  {
-    if has_program flock; then flock 9; fi
-    ensure "$@"
-    $tool_is_built || build_tool
-  } 9>"$state/setup.lock"
+ensure_and_build() {
+  ensure "$@"
+  $tool_is_built || build_tool
 }
+
+# prepare PART...: installs those parts and brings the program up to date.
+prepare() { alone ensure_and_build "$@"; }
