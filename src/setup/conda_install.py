@@ -1,6 +1,7 @@
 """conda_install.py FOLDER LIST: installs conda-forge's packages on a machine that has no conda."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -17,3 +18,5 @@ async def install(folder: str, listing: str) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(*sys.argv[1:]))
+    # Rattler's threads outlive the call, and now and then crash an interpreter that shuts down.
+    os._exit(0)
