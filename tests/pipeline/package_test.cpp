@@ -39,7 +39,9 @@ TEST_F(Package, MakesAndBuildsACourseWithoutTheCheckout) {
               HasSubstr(" squared is "));
   const std::string inputs = succeed({"ninja", "-t", "deps"}, root / "build/sim") +
                              read_file(root / "build/sim/build.ninja");
-  EXPECT_THAT(inputs, Not(HasSubstr(installation().project.string() + "/")));
+  // Where the compilers come from conda-forge, they lie within the checkout.
+  const std::string checkout = installation().project.string() + "/";
+  EXPECT_THAT(replace_all(inputs, checkout + "build/conda/", ""), Not(HasSubstr(checkout)));
 
   // Without the web tools the site is built all the same. With them, the package has the very
   // sources of the checkout's kit.
@@ -74,7 +76,7 @@ workbook_add_course(FOLDER "${PROJECT_SOURCE_DIR}"))");
   succeed({"cmake", "-G", "Ninja", "-B", "own", "-DCMAKE_PREFIX_PATH=" + prefix.string()}, root);
   succeed({"cmake", "--build", "own", "--target", "lesson-2.1"}, root);
   EXPECT_THAT(succeed({"ctest", "--test-dir", "own", "-L", "02-"}, root),
-              HasSubstr("0 tests failed out of 1"));
+              AllOf(HasSubstr("100% tests passed"), HasSubstr(" out of 1\n")));
 }
 
 TEST_F(ScratchCourse, ScaffoldingReplacesNothing) {

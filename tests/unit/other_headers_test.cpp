@@ -69,9 +69,10 @@ TEST(OtherHeaders, LeaveALessonThatHasNoneAsItWas) {
 }
 
 TEST(OtherHeaders, DoNotIncludeInstalledSoftware) {
-  ASSERT_TRUE(fs::exists("/usr/include/stdio.h"));
-  EXPECT_EQ(read_from("/home/course")("/usr/include/stdio.h"), std::nullopt);
-  EXPECT_NE(read_from("/usr/include")("/usr/include/stdio.h"), std::nullopt);
+  const std::string installed = "/usr/lib/os-release";  // Even a system without headers has this.
+  ASSERT_TRUE(fs::exists(installed));
+  EXPECT_EQ(read_from("/home/course")(installed), std::nullopt);
+  EXPECT_NE(read_from("/usr/lib")(installed), std::nullopt);
 }
 
 }  // namespace
