@@ -89,7 +89,8 @@ bool may_be_hidden(const Inputs& inputs, const Recipe& recipe) {
   for (const std::string& folder : inputs.search_path) {
     for (const std::string& file : inputs.files) {
       if (!file.starts_with(folder + '/')) continue;
-      const std::size_t begin = folder.size() + 1;
+      // One folder of the search path may lie in another, and be spelt with two slashes.
+      const std::size_t begin = file.find_first_not_of('/', folder.size());
       names.insert(file.substr(begin, file.find('/', begin) - begin));
     }
   }
