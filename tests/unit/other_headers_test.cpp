@@ -75,5 +75,11 @@ TEST(OtherHeaders, DoNotIncludeInstalledSoftware) {
   EXPECT_NE(read_from("/usr/lib")(installed), std::nullopt);
 }
 
+TEST(OtherHeaders, DoNotIncludeTheSystemsHeaders) {
+  if (!fs::exists("/usr/include/stdio.h")) GTEST_SKIP() << "this system has no headers of its own";
+  EXPECT_EQ(read_from("/home/course")("/usr/include/stdio.h"), std::nullopt);
+  EXPECT_NE(read_from("/usr/include")("/usr/include/stdio.h"), std::nullopt);
+}
+
 }  // namespace
 }  // namespace workbook
