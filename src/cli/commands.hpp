@@ -136,6 +136,11 @@ struct TestOptions {
 };
 Exit test_command(const Invocation& invocation, const TestOptions& options);
 
+struct TranslateOptions {
+  std::string language;  ///< Empty for those that the course has.
+};
+Exit translate_command(const Invocation& invocation, const TranslateOptions& options);
+
 /// For the commands that take an exercise and nothing else.
 struct ExerciseOptions {
   std::string id;  ///< Empty to let the command choose.

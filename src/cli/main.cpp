@@ -162,6 +162,11 @@ void declare(CLI::App& command, GradeOptions& options) {
   add_sandbox(command, options.sandbox);
 }
 
+void declare(CLI::App& command, TranslateOptions& options) {
+  command.add_option("language", options.language,
+                     "Such as zh or pt-br; by default each that the course has");
+}
+
 void declare(CLI::App& command, StatusOptions& options) {
   add_json(command, options.json);
 }
@@ -247,11 +252,13 @@ class CommandLine {
     add_exercise_commands(*app_.add_subcommand("exercise", "Work on the exercises"));
     add(app_, "export", export_command, "Write a students' copy, without solutions");
     add(app_, "grade", grade_command, "Run and mark students' code, in a sandbox");
-    add(app_, "status", status_command, "List stale or missing records and failed claims");
+    add(app_, "status", status_command,
+        "List stale records, failed claims and untranslated passages");
     add(app_, "regenerate", regenerate_command, "Record this machine into figures/");
     add(app_, "compare", compare_command, "List what differs between two machines");
     add(app_, "prune", prune_command,
         "Remove the records of lessons and exercises that no longer exist");
+    add(app_, "translate", translate_command, "Make or update the PO files of a translation");
     add(app_, "init", init_command, "Make a small course of your own");
     add(app_, "new", new_command, "Add a working lesson, for you to edit");
     add(app_, "borrow", borrow_command, "Copy chapters of another course, with their records");

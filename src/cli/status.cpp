@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "driver/editions.hpp"
 #include "record/example_status.hpp"
 #include "record/example_store.hpp"
 #include "record/store.hpp"
@@ -12,7 +13,7 @@
 namespace workbook {
 namespace {
 
-void print_json(const std::vector<Shortfall>& shortfalls) {
+void print_json(const std::vector<Shortfall>& shortfalls, const std::vector<TranslationGap>& gaps) {
   Json list = Json::array();
   for (const Shortfall& shortfall : shortfalls) {
     list.push_back({{"id", shortfall.lesson},
@@ -21,6 +22,15 @@ void print_json(const std::vector<Shortfall>& shortfalls) {
                     {"file", shortfall.place.file},
                     {"line", shortfall.place.line},
                     {"message", shortfall.message}});
+  }
+  for (const TranslationGap& gap : gaps) {
+    list.push_back({{"id", ""},
+                    {"machine", ""},
+                    {"language", gap.language},
+                    {"state", gap.is_mistake ? "mistranslated" : "untranslated"},
+                    {"file", gap.place.file},
+                    {"line", gap.place.line},
+                    {"message", gap.message}});
   }
   fmt::print("{}", to_text(list));
 }
@@ -65,14 +75,36 @@ void print_text(const Course& course, const std::vector<Shortfall>& shortfalls) 
         "on.\n");
 }
 
+void print_gaps(const Course& course, const std::vector<TranslationGap>& gaps) {
+  for (const TranslationGap& gap : gaps) {
+    fmt::print("{}: {}: {}\n", name_of(gap.place), gap.is_mistake ? "error" : "warning",
+               gap.message);
+  }
+  for (const std::string& language : list_editions(course.root)) {
+    const auto count = std::ranges::count(gaps, language, &TranslationGap::language);
+    fmt::print("{}: {}\n", language,
+               count == 0 ? "all translated" : fmt::format("{} to see to", count));
+  }
+  if (!gaps.empty()) fmt::print("`workbook translate` brings the PO files up to date.\n");
+}
+
 }  // namespace
 
 Exit status_command(const Invocation& invocation, const StatusOptions& options) {
   const Course course = open_course(invocation.course);
-  const std::vector<Shortfall> shortfalls = find_all_shortfalls(course, load_lessons(course));
-  options.json ? print_json(shortfalls) : print_text(course, shortfalls);
-  if (!options.json) mention_lack_of_examples(course);
-  return shortfalls.empty() ? Exit::ok : Exit::failed;
+  const std::vector<Lesson> lessons = load_lessons(course);
+  const std::vector<Shortfall> shortfalls = find_all_shortfalls(course, lessons);
+  const std::vector<TranslationGap> gaps = find_translation_gaps(course, lessons);
+  if (options.json) {
+    print_json(shortfalls, gaps);
+  } else {
+    print_text(course, shortfalls);
+    print_gaps(course, gaps);
+    mention_lack_of_examples(course);
+  }
+  // An edit of prose has never failed `status`, so a passage that awaits its translation does not.
+  const bool is_sound = std::ranges::none_of(gaps, &TranslationGap::is_mistake);
+  return shortfalls.empty() && is_sound ? Exit::ok : Exit::failed;
 }
 
 }  // namespace workbook

@@ -21,9 +21,10 @@ FolderContents sources_of_kit() {
   FolderContents sources;
   for (const std::string folder :
        {"exercise", "judge", "lesson/wb", "literate", "messages", "record", "simulator", "support",
-        "web/engine", "web/glue", "web/packaging"}) {
+        "translation", "web/engine", "web/glue", "web/packaging"}) {
     for (const fs::path& file : list_files_below(project / "src" / folder)) {
-      sources[file.lexically_relative(project)] = read_file(file);
+      // A page fetches its translations, so they are no part of the kit.
+      if (file.extension() != ".po") sources[file.lexically_relative(project)] = read_file(file);
     }
   }
   for (const std::string stem :

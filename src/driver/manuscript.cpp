@@ -1,7 +1,9 @@
 #include "driver/manuscript.hpp"
 
 #include "driver/installation.hpp"
+#include "literate/links.hpp"
 #include "record/store.hpp"
+#include "support/text.hpp"
 
 namespace workbook {
 namespace {
@@ -12,7 +14,7 @@ void add_markdown_pages(const Course& course, const std::string& chapter,
   for (const fs::path& file : list_folder(course.root / "chapters" / chapter)) {
     if (file.extension() != ".md" || !fs::is_regular_file(file)) continue;
     const std::string path = file.lexically_relative(course.root);
-    pages.push_back({chapter, file.stem(), source_text(path, read_file(file))});
+    pages.push_back({chapter, file.stem(), prose_in(path, source_text(path, read_file(file)))[0]});
   }
 }
 
@@ -20,9 +22,15 @@ Diagrams load_diagrams(const Course& course) {
   Diagrams diagrams;
   for (const fs::path& file : list_files_below(course.root / "chapters")) {
     if (file.extension() == ".diagram")
-      diagrams[file.lexically_relative(course.root)] = read_file(file);
+      diagrams.files[file.lexically_relative(course.root)] = read_file(file);
   }
   return diagrams;
+}
+
+/// Its first line is a comment, which gives its title.
+PlaygroundExample load_playground_example(const fs::path& file) {
+  const std::string code = source_text(file, read_file(file));
+  return {std::string(trim(replace_all(code.substr(0, code.find('\n')), "//", ""))), code};
 }
 
 LibraryHeaders load_library_headers(const fs::path& folder) {
@@ -53,7 +61,7 @@ Manuscript load_manuscript(const Course& course, const std::vector<Lesson>& less
     add_markdown_pages(course, chapter, manuscript.pages);
   }
   for (const fs::path& file : list_folder(installation().project / "src/web/examples")) {
-    manuscript.playground_examples.push_back(parse_source(file, read_file(file)));
+    manuscript.playground_examples.push_back(load_playground_example(file));
   }
   const fs::path figures = course.root / "figures";
   for (const StoredMachine& stored : list_machines(figures)) {

@@ -133,6 +133,7 @@ class ExerciseReader {
       fail(cell.line + 1, "the task opens with its title, as in `// # Add two vectors`");
     }
     exercise_.title = trim(heading->text.substr(2));
+    exercise_.title_line = heading->number;
     exercise_.task.assign(heading + 1, cell.prose.end());
   }
 

@@ -2,6 +2,7 @@
 // apart. docs/writing-exercises.md describes the format.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -41,6 +42,7 @@ struct Exercise {
   ExerciseName name;
   ExerciseKind kind = ExerciseKind::write;
   std::string title;
+  int title_line = 0;
   Excerpt task;
   std::vector<Excerpt> hints;
   Excerpt starter;
@@ -54,6 +56,9 @@ struct Exercise {
   bool lacks_hidden_cases = false;  ///< It has some, but this is a students' copy.
   int time_limit = 10;              ///< Seconds of processor time for one case.
   std::optional<Architecture> architecture;
+
+  /// In a translation: what to show for each note that the checker may give a case.
+  std::map<std::string, std::string> case_notes;
 
   /// The exercise's file with the starter in place of the solution, and no wrong answers or
   /// hidden cases.

@@ -3,43 +3,56 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "messages/catalogue.hpp"
 #include "messages/phrase.hpp"
 
 namespace messages {
 namespace {
 
-struct Entry {
-  std::string_view id;
-  std::string_view text;
-};
+using TextOf = std::string_view (*)(std::string_view id);
 
-constexpr Entry english[] = {
-#define PHRASE(id, text) {#id, text},
-#include "messages/english/advice.def"
-#include "messages/english/compiler.def"
-#include "messages/english/finding.def"
-#include "messages/english/library.def"
-#include "messages/english/page.def"
-#include "messages/english/verdict.def"
-#undef PHRASE
-};
+std::string word(const Message& message, TextOf text_of);
 
-std::string spell(const Argument& argument) {
+std::string spell(const Argument& argument, TextOf text_of) {
   if (const auto* number = std::get_if<std::int64_t>(&argument.value)) {
     return std::to_string(*number);
   }
   if (const auto* text = std::get_if<std::string>(&argument.value)) return *text;
-  return in_english(std::get<Message>(argument.value));
+  return word(std::get<Message>(argument.value), text_of);
 }
 
-std::string fill_in(std::string_view placeholder, const Message& message) {
+Piece fill_in(std::string_view placeholder, const Message& message, TextOf text_of) {
   const std::string_view name = argument_name(placeholder);
   const Argument* argument = message.find(name);
-  if (argument == nullptr) return '{' + std::string(placeholder) + '}';
-  if (name == placeholder) return spell(*argument);
+  if (argument == nullptr) return {'{' + std::string(placeholder) + '}', ""};
+  const std::string spelling = spell(*argument, text_of);
+  if (name == placeholder) return {spelling, argument->name};
   const std::string_view forms = placeholder.substr(name.size() + 1);
   const std::size_t bar = forms.find('|');
-  return std::string(spell(*argument) == "1" ? forms.substr(0, bar) : forms.substr(bar + 1));
+  return {std::string(spelling == "1" ? forms.substr(0, bar) : forms.substr(bar + 1)), ""};
+}
+
+std::vector<Piece> cut(const Message& message, TextOf text_of) {
+  const std::string_view text = text_of(message.id);
+  if (text.empty()) return {{message.id, ""}};
+  std::vector<Piece> pieces(1);
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '{') {
+      pieces.back().text += text[at];
+    } else if (text[at + 1] == '{') {
+      pieces.back().text += text[++at];
+    } else {
+      pieces.push_back(fill_in(next_placeholder(text, at), message, text_of));
+      pieces.emplace_back();
+    }
+  }
+  return pieces;
+}
+
+std::string word(const Message& message, TextOf text_of) {
+  std::string sentence;
+  for (const Piece& piece : cut(message, text_of)) sentence += piece.text;
+  return sentence;
 }
 
 }  // namespace
@@ -53,21 +66,16 @@ bool Message::operator==(const Message& other) const {
   return to_json(*this) == to_json(other);
 }
 
+std::string in_words(const Message& message) {
+  return word(message, text_in_use);
+}
+
 std::string in_english(const Message& message) {
-  const Entry* entry = std::ranges::find(english, message.id, &Entry::id);
-  if (entry == std::end(english)) return message.id;
-  const std::string_view text = entry->text;
-  std::string sentence;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '{') {
-      sentence += text[at];
-    } else if (text[at + 1] == '{') {
-      sentence += text[++at];
-    } else {
-      sentence += fill_in(next_placeholder(text, at), message);
-    }
-  }
-  return sentence;
+  return word(message, text_in_english);
+}
+
+std::vector<Piece> pieces_of(const Message& message) {
+  return cut(message, text_in_use);
 }
 
 std::string json_string(std::string_view text) {
@@ -95,7 +103,7 @@ std::string to_json(const Message& message) {
     } else if (const auto* text = std::get_if<std::string>(&argument.value)) {
       json += json_string(*text);
     } else {
-      json += spell(argument);
+      json += spell(argument, text_in_english);
     }
   }
   return json + "}}";

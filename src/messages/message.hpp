@@ -80,9 +80,22 @@ void rewrite(Message& message, const Change& change) {
   change(message);
 }
 
-/// A message may come from a student's program, so this never fails: an unknown phrase shows as its
-/// id, and a missing argument as its placeholder.
+/// For a person: in the language of the catalogue in use. A message may come from a student's
+/// program, so this never fails: an unknown phrase shows as its id, and a missing argument as its
+/// placeholder.
+std::string in_words(const Message& message);
+
+/// For records, JSON and whatever else must not depend on who asks.
 std::string in_english(const Message& message);
+
+/// Some of a sentence's own words, or one of its arguments.
+struct Piece {
+  std::string text;
+  std::string argument;  ///< The name of the one that `text` spells, if any.
+};
+
+/// What `in_words` joins. With these, a page can put a link in the place of an argument.
+std::vector<Piece> pieces_of(const Message& message);
 
 /// `{"id":"place","arguments":{"file":"a.cu","line":7}}`. An argument is a number, a string, or
 /// such an object.

@@ -5,8 +5,9 @@
 //   {name|one|other}  `one` if that argument is the number 1, and otherwise `other`
 //   {{                a brace
 //
-// A topic's header reads its file to declare `phrase::id`, and message.cpp reads them all for their
-// texts. Ids are unique across topics. Prefer whole sentences: fragments do not translate.
+// A topic's header reads its file to declare `phrase::id`, and catalogue.cpp reads them all for their
+// texts. Ids are unique across topics. Write whole sentences: fragments do not translate. Other
+// languages are the PO files in translations/, which `workbook translate` keeps up to date.
 #pragma once
 
 #include <cstddef>

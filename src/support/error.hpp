@@ -16,10 +16,14 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+/// `file:line`
+inline std::string name_of(const Place& place) {
+  return place.file + (place.line > 0 ? ":" + std::to_string(place.line) : "");
+}
+
 /// `file:line: error: text`
 inline std::string error_at(const Place& place, const std::string& text) {
-  const std::string line = place.line > 0 ? ":" + std::to_string(place.line) : "";
-  return place.file + line + ": error: " + text;
+  return name_of(place) + ": error: " + text;
 }
 
 /// Something that the user can mend. `what()` is the complete message.

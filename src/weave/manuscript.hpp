@@ -15,7 +15,10 @@ namespace workbook {
 struct MarkdownPage {
   std::string chapter;  ///< Empty for one directly in chapters/.
   std::string stem;
-  std::string text;
+  std::vector<Line> prose;
+
+  std::string name() const { return fs::path(chapter) / stem; }
+  std::string path() const { return "chapters/" + name() + ".md"; }
 };
 
 struct Manuscript {
@@ -28,7 +31,9 @@ struct Manuscript {
   LibraryHeaders library{};
 
   bool browser = false;  ///< Whether the site will have the compiler, so that pages can run code.
-  std::vector<Source> playground_examples{};
+  std::vector<PlaygroundExample> playground_examples{};
+
+  std::string credits{};  ///< Who or what translated it, if it is a translation.
 };
 
 }  // namespace workbook

@@ -21,11 +21,6 @@ Html needs_scripts(const std::string& what) {
   return tag("noscript", "", tag("p", "wb-note", what + " needs JavaScript."));
 }
 
-std::string title_of_example(const Source& example) {
-  const std::string line = example.text.substr(0, example.text.find('\n'));
-  return std::string(trim(replace_all(line, "//", "")));
-}
-
 Html link_from_the_top(const std::string& page_name, const std::string& text) {
   return Html::element("a", {{"href", url_of(page_name) + ".html"}}, text);
 }
@@ -58,15 +53,15 @@ void add_lesson_panel(Page& page, const Lesson& lesson) {
                            needs_scripts("Running the lesson here")));
 }
 
-Page weave_playground(const std::string& name, const std::vector<Source>& examples) {
+Page weave_playground(const std::string& name, const std::vector<PlaygroundExample>& examples) {
   Page page{name, "src/web/examples", "Playground"};
   page.add_lines(
       "# Playground\n\nWrite any CUDA program, and run it on the simulator in this page. It names "
       "each race and bad access at its line, and counts each line's memory requests. It cannot "
       "tell you a GPU's speed. Your code goes to no server.");
   Json list = Json::array();
-  for (const Source& example : examples) {
-    list.push_back({{"title", title_of_example(example)}, {"code", example.text}});
+  for (const auto& [title, code] : examples) {
+    list.push_back({{"title", title}, {"code", code}});
   }
   page.add_view(view_panel(
       page,

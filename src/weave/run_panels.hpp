@@ -23,8 +23,12 @@ Html view_exercise_panel(const Page& page, const Exercise& exercise, const RunPa
 /// "Edit and run", or why this lesson has none.
 void add_lesson_panel(Page& page, const Lesson& lesson);
 
-/// Each example's first line is a comment, which gives its title.
-Page weave_playground(const std::string& name, const std::vector<Source>& examples);
+struct PlaygroundExample {
+  std::string title;
+  std::string code;
+};
+
+Page weave_playground(const std::string& name, const std::vector<PlaygroundExample>& examples);
 
 Page weave_progress(const std::string& name);
 

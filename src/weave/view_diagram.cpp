@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "diagram/diagram.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -122,15 +121,32 @@ void apply_labels(diagram::Diagram& drawing, const std::string& labels, const Pl
   }
 }
 
+void apply_wording(diagram::Diagram& drawing, const std::map<std::string, std::string>& wording) {
+  if (const auto alt = wording.find(drawing.alt); alt != wording.end()) drawing.alt = alt->second;
+  for (diagram::Label& label : drawing.labels) {
+    const auto found = wording.find(join(label.lines, "\n"));
+    const bool is_code = std::ranges::count(label.style, "code") > 0;
+    if (found != wording.end() && !is_code) label.lines = split_lines(found->second);
+  }
+}
+
 }  // namespace
 
-Html view_diagram(const Diagrams& diagrams, const Reference& reference, const Place& place) {
+diagram::Diagram diagram_at(const Diagrams& diagrams, const Reference& reference,
+                            const Place& place) {
   const std::string file =
       (fs::path(place.file).parent_path() / (reference.argument + ".diagram")).lexically_normal();
-  if (!diagrams.contains(file)) throw Error(place, "there is no diagram " + file);
-  diagram::Diagram drawing = diagram::read_diagram(file, normalise_source(diagrams.at(file), file));
+  if (!diagrams.files.contains(file)) throw Error(place, "there is no diagram " + file);
+  diagram::Diagram drawing =
+      diagram::read_diagram(file, normalise_source(diagrams.files.at(file), file));
   apply_labels(drawing, reference.option("labels"), place);
+  return drawing;
+}
 
+Html view_diagram(const Diagrams& diagrams, const Reference& reference, const Place& place) {
+  diagram::Diagram drawing = diagram_at(diagrams, reference, place);
+  if (diagrams.wordings.contains(place.file))
+    apply_wording(drawing, diagrams.wordings.at(place.file));
   Sheet sheet;
   for (const diagram::Box& box : drawing.boxes) sheet.draw(box);
   for (const diagram::Stroke& stroke : drawing.strokes) sheet.draw(stroke);

@@ -106,20 +106,16 @@ class Weaver {
     for (const MarkdownPage& page : manuscript_.pages) {
       if (page.chapter == chapter && page.stem == "index") return page;
     }
-    return {chapter, "index", ""};
+    return {chapter, "index", {}};
   }
 
   /// Returns the page's name. `default_title` and `ending` are Markdown.
   std::string add_markdown(const MarkdownPage& markdown, const std::string& default_title,
                            const std::string& ending) {
-    std::string name = fs::path(markdown.chapter) / markdown.stem;
-    Page page{name, "chapters/" + name + ".md"};
-    std::vector<Line> prose;
-    for (const std::string& text : split_lines(markdown.text)) {
-      prose.push_back({static_cast<int>(prose.size()) + 1, text});
-    }
+    std::string name = markdown.name();
+    Page page{name, markdown.path()};
     ProseWeaver weaver(page, subjects_, manuscript_.diagrams, nullptr, woven_.mistakes);
-    weaver.add(prose);
+    weaver.add(markdown.prose);
     page.add_lines(ending);
     if (page.title.empty()) page.title = default_title;
     add_head(page, "", selector(weaver.choices()) + (name == "index" ? invitation_ : Html()));

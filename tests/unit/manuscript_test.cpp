@@ -20,7 +20,7 @@ class WovenInMemory : public testing::Test {
 
   Page page(const std::string& name) const {
     Manuscript manuscript{.course = {"/nowhere", "<b>*C*</b>", {}, {"01-x"}, {lesson.name}},
-                          .pages = {{"01-x", "terms", "# Terms\n"}}};
+                          .pages = {{"01-x", "terms", {{1, "# Terms"}}}}};
     manuscript.subjects["1.1"] = {&lesson, {{record, "/nowhere", true, false}}};
     const Woven woven = weave(manuscript);
     EXPECT_THAT(woven.mistakes, IsEmpty());

@@ -12,7 +12,7 @@ class SiteThatRuns : public testing::Test {
     manuscript.subjects["1.1"] = {&lesson, {}};
     manuscript.exercises = {{scripted_exercise("// %% wrong:\n// - right\n// + mistaken\n"), {}}};
     manuscript.exercises[0].exercise.explanation = {{1, "Because."}};
-    manuscript.playground_examples = {parse_source("a.cu", "// A \"first\"\nint a;\n")};
+    manuscript.playground_examples = {{"A \"first\"", "// A \"first\"\nint a;\n"}};
   }
 
   /// Every page and file, each after its name.
@@ -59,7 +59,7 @@ TEST_F(SiteThatRuns, NeverHoldsAWrongAnswerAndHoldsASolutionOnlyIfShown) {
 }
 
 TEST_F(SiteThatRuns, LeavesACourseItsOwnPages) {
-  manuscript.pages = {{"", "progress", "# Ours\n"}};
+  manuscript.pages = {{"", "progress", {{1, "# Ours"}}}};
   EXPECT_THAT(site(), AllOf(HasSubstr("[progress]\n# Ours"), HasSubstr("[progress-in-browser]"),
                             HasSubstr(R"(data-progress="progress-in-browser.html")")));
 }

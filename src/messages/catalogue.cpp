@@ -1,0 +1,47 @@
+#include "messages/catalogue.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace messages {
+namespace {
+
+constexpr Entry english[] = {
+#define PHRASE(id, text) {#id, text},
+#include "messages/english/advice.def"
+#include "messages/english/compiler.def"
+#include "messages/english/finding.def"
+#include "messages/english/library.def"
+#include "messages/english/page.def"
+#include "messages/english/site.def"
+#include "messages/english/verdict.def"
+#undef PHRASE
+};
+
+const Catalogue* catalogue_in_use = nullptr;
+
+}  // namespace
+
+std::span<const Entry> english_phrases() {
+  return english;
+}
+
+Speaking::Speaking(Catalogue catalogue)
+    : catalogue_(std::move(catalogue)), before_(std::exchange(catalogue_in_use, &catalogue_)) {}
+
+Speaking::~Speaking() {
+  catalogue_in_use = before_;
+}
+
+std::string_view text_in_english(std::string_view id) {
+  const Entry* entry = std::ranges::find(english, id, &Entry::id);
+  return entry != std::end(english) ? entry->text : "";
+}
+
+std::string_view text_in_use(std::string_view id) {
+  if (catalogue_in_use == nullptr) return text_in_english(id);
+  const auto found = catalogue_in_use->find(id);
+  return found != catalogue_in_use->end() ? found->second : text_in_english(id);
+}
+
+}  // namespace messages

@@ -1,0 +1,10 @@
+// What the woven pages say around the author's prose.
+#pragma once
+
+#include "messages/phrase.hpp"
+
+namespace messages::phrase {
+#define PHRASE WORKBOOK_DECLARE_PHRASE
+#include "messages/english/site.def"
+#undef PHRASE
+}  // namespace messages::phrase

@@ -1,0 +1,36 @@
+#include "translation/translate_exercise.hpp"
+
+namespace workbook {
+namespace {
+
+/// A note may reach `add_case` through a variable, so any literal counts that is not simply the
+/// first argument of another function.
+void translate_case_notes(Exercise& exercise, Translator& translator) {
+  const std::vector<Token> tokens = lex(text_in_place(exercise.checker)).tokens;
+  bool has_notes = false;
+  for (std::size_t i = 2; i < tokens.size(); ++i) {
+    has_notes = has_notes || (tokens[i - 2].text == "add_case" && tokens[i].text != ")");
+  }
+  for (std::size_t i = 2; has_notes && i < tokens.size(); ++i) {
+    const Token& token = tokens[i];
+    const bool names_something = tokens[i - 1].text == "(" && tokens[i - 2].text != "add_case";
+    if (token.kind != Token::Kind::string || token.text[0] != '"' || names_something) continue;
+    const std::string note = token.text.substr(1, token.text.size() - 2);
+    exercise.case_notes[note] = translator.label(
+        {"case", note, {translator.source(), token.line}, "Says what a test case is like"});
+  }
+}
+
+}  // namespace
+
+Exercise translated(Exercise exercise, Translator& translator) {
+  exercise.title =
+      translator.passage({Passage::Kind::heading, exercise.title, exercise.title_line});
+  exercise.task = translator.prose(exercise.task);
+  for (Excerpt& hint : exercise.hints) hint = translator.prose(hint);
+  exercise.explanation = translator.prose(exercise.explanation);
+  translate_case_notes(exercise, translator);
+  return exercise;
+}
+
+}  // namespace workbook
