@@ -11,7 +11,7 @@ diagram::Diagram drawing_of(const std::string& text) {
 
 std::string page_with(const std::string& text, std::map<std::string, std::string> options = {}) {
   const Reference reference{Reference::Kind::diagram, "a", std::move(options), 0, 0, 0};
-  return view_diagram({{"chapters/01-x/a.diagram", text}}, reference, {lesson_path, 7})
+  return view_diagram({{{"chapters/01-x/a.diagram", text}}}, reference, {lesson_path, 7})
       .parts()
       .at(0)
       .text;
