@@ -1,13 +1,21 @@
 """Sphinx's settings, for every course."""
 
 import html
+import json
 import os
+from pathlib import Path
+
+# src/driver/site.cpp writes these.
+settings_file = Path(os.environ["WORKBOOK_SETTINGS"])
+settings = json.loads(settings_file.read_text(encoding="utf-8"))
 
 # The theme writes the title into pages as it stands.
-project = html_title = html.escape(" ".join(os.environ["WORKBOOK_TITLE"].split()))
-author = copyright = os.environ["WORKBOOK_AUTHOR"]
-html_logo = os.environ["WORKBOOK_LOGO"] or None
-language = os.environ["WORKBOOK_LANGUAGE"] or "en"
+project = html_title = html.escape(" ".join(settings["title"].split()))
+author = copyright = settings["author"]
+html_logo = settings["logo"] or None
+language = settings["language"]
+workbook_api = settings["api"]
+html_context = {key: settings[key] for key in ("words", "editions", "credits")}
 html_search_language = "en"  # Ours, which also finds Chinese.
 extensions = ["myst_parser", "breathe", "sphinx_copybutton", "workbook_sphinx"]
 source_suffix = {".md": "markdown"}
@@ -34,10 +42,15 @@ cpp_id_attributes = [
 toc_object_entries = False
 
 html_theme = "furo"
-html_static_path = ["static"]
+templates_path = ["templates"]
+furo_sidebar = ("search", "scroll-start", "navigation", "scroll-end")
+html_sidebars = {
+    "**": ["sidebar/brand.html", "editions.html", *(f"sidebar/{x}.html" for x in furo_sidebar)]
+}
+html_static_path = ["static", str(settings_file.parent / "static")]
 html_css_files = ["book.css", "results.css", "diagrams.css", "exercises.css", "replay.css"]
-html_css_files += ["print.css"]
-html_js_files = ["machines.js", "reading.js"]
+html_css_files += ["editions.css", "print.css"]
+html_js_files = ["words.js", "say.js", "machines.js", "reading.js", "editions.js"]
 html_js_files += ["replay_timeline.js", "replay_story.js", "replay_arrays.js", "replay.js"]
 html_favicon = "static/icon.svg"
 html_copy_source = False

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "driver/editions.hpp"
 #include "driver/engine.hpp"
 #include "driver/site.hpp"
 #include "record/example_status.hpp"
@@ -24,11 +25,18 @@ Exit build_command(const Invocation& invocation, const BuildOptions& options) {
   const SiteOptions site{
       .exercises = {.solutions = !options.no_solutions, .run_examples = !options.source.recorded},
       .browser = !options.source.no_browser,
+      .translations = !options.source.no_translations,
       .formats = options.formats};
   exit = std::max(exit, write_site(course, lessons, local ? &*local : nullptr, site));
   if (!options.strict) return exit;
   for (const Shortfall& shortfall : find_all_shortfalls(course, lessons)) {
     to_stderr(error_at(shortfall.place, shortfall.message) + '\n');
+    exit = std::max(exit, Exit::failed);
+  }
+  if (options.source.no_translations) return exit;
+  for (const TranslationGap& gap : find_translation_gaps(course, lessons)) {
+    if (!gap.is_mistake)
+      to_stderr(error_at(gap.place, gap.message) + '\n');  // Or it is said already.
     exit = std::max(exit, Exit::failed);
   }
   return exit;

@@ -30,6 +30,7 @@ struct SourceOptions {
   bool recorded = false;
   WantedBackend backend;
   bool no_browser = false;
+  bool no_translations = false;
 };
 
 /// How answers to exercises are run.

@@ -32,6 +32,8 @@ void add_source(CLI::App& command, SourceOptions& source) {
       ->excludes(add_backend(command, source.backend));
   command.add_flag("--no-browser", source.no_browser, "Leave out running code in the pages")
       ->envname("WORKBOOK_NO_BROWSER");
+  command.add_flag("--no-translations", source.no_translations,
+                   "Leave out the translated editions");
 }
 
 void add_judging(CLI::App& command, JudgingOptions& judging) {

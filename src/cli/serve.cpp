@@ -15,6 +15,7 @@ Exit serve_command(const Invocation& invocation, const ServeOptions& options) {
       .on_out = to_stdout,
       .on_err = to_stderr};
   if (options.source.no_browser) server.arguments.emplace_back("--no-browser");
+  if (options.source.no_translations) server.arguments.emplace_back("--no-translations");
   return run(server).succeeded() ? Exit::ok : Exit::bad_input;
 }
 

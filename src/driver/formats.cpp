@@ -45,16 +45,18 @@ class Bindery {
  public:
   Bindery(const Manuscript& manuscript, const std::vector<Page>& pages, const Run* shown)
       : build_(manuscript.course.root / "build"),
+        edition_(manuscript.is_translation ? manuscript.language : ""),
+        html_(build_ / "html" / edition_),
         divisions_(divisions_of(manuscript, pages)),
-        binding_{manuscript.course.title, imprint_of(read_file(build_ / "html/index.html")),
-                 shown} {
-    add_below(common_, "_static", build_ / "html/_static");
+        binding_{manuscript.course.title, imprint_of(read_file(html_ / "index.html")), shown,
+                 manuscript.credits} {
+    add_below(common_, "_static", html_ / "_static");
     add_below(common_, "_formats", installation().site / "formats");
     add_pictures(binding_.imprint.logo, common_);
   }
 
   void write_slides() const {
-    const fs::path folder = build_ / "slides";
+    const fs::path folder = folder_for("slides");
     FolderContents files = common_;
     for (const Division& division : divisions_) {
       if (division.is_chapter) files.merge(document_of(division, Medium::slides));
@@ -66,7 +68,7 @@ class Bindery {
 
   /// Each division is printed once, for its hand-out and the book, and again only when it changes.
   void write_pdfs() const {
-    const fs::path work = build_ / "site/paper";
+    const fs::path work = folder_for("site/paper");
     const std::string tools = hash_of_files(common_) +
                               hash_of_files(read_files_below(installation().extension, {".py"})) +
                               fs::canonical(installation().pdf_tools).string();
@@ -89,11 +91,16 @@ class Bindery {
     mirror(work, files, "_printed");
 
     run_script("print_volumes.py", work, printers_environment());
-    mirror(build_ / "pdf", read_files_below(work / "_printed/volumes", {".pdf"}));
-    fmt::print(stderr, "The book and the hand-outs are in {}\n", (build_ / "pdf").string());
+    mirror(folder_for("pdf"), read_files_below(work / "_printed/volumes", {".pdf"}));
+    fmt::print(stderr, "The book and the hand-outs are in {}\n", folder_for("pdf").string());
   }
 
  private:
+  /// A translation's lies beside the original's: build/pdf-zh for build/pdf.
+  fs::path folder_for(const std::string& name) const {
+    return build_ / (edition_.empty() ? name : name + '-' + edition_);
+  }
+
   static std::map<std::string, std::string> printers_environment() {
     const fs::path& tools = installation().pdf_tools;
     return {{"PYTHONPATH", tools / "wheels"},
@@ -104,7 +111,7 @@ class Bindery {
   /// Raw HTML in the prose may name a picture that the site lacks too.
   void add_pictures(const Article& article, FolderContents& files) const {
     for (const std::string& path : article.pictures) {
-      const fs::path file = build_ / "html" / path;
+      const fs::path file = html_ / path;
       if (fs::is_regular_file(file)) files[path] = read_file(file);
     }
   }
@@ -114,7 +121,7 @@ class Bindery {
     FolderContents files;
     std::string articles;
     for (const std::string& page : division.pages) {
-      const Article article = article_of(page, read_file(build_ / "html" / (page + ".html")));
+      const Article article = article_of(page, read_file(html_ / (page + ".html")));
       articles += article.markup;
       add_pictures(article, files);
     }
@@ -123,6 +130,8 @@ class Bindery {
   }
 
   fs::path build_;
+  std::string edition_;
+  fs::path html_;
   std::vector<Division> divisions_;
   Binding binding_;
   FolderContents common_;  ///< Styles, scripts and fonts.

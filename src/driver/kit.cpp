@@ -21,7 +21,7 @@ FolderContents sources_of_kit() {
   FolderContents sources;
   for (const std::string folder :
        {"exercise", "judge", "lesson/wb", "literate", "messages", "record", "simulator", "support",
-        "translation", "web/engine", "web/glue", "web/packaging"}) {
+        "web/engine", "web/glue", "web/packaging"}) {
     for (const fs::path& file : list_files_below(project / "src" / folder)) {
       // A page fetches its translations, so they are no part of the kit.
       if (file.extension() != ".po") sources[file.lexically_relative(project)] = read_file(file);

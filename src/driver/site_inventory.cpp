@@ -23,31 +23,32 @@ struct SiteFile {
   std::string entry;  ///< Its line in the inventory.
 };
 
-std::vector<SiteFile> sphinxs_files(const fs::path& html) {
-  std::vector<SiteFile> files;
-  std::error_code no_site;
-  for (const fs::directory_entry& file : fs::recursive_directory_iterator(html, no_site)) {
-    const std::string name = file.path().lexically_relative(html);
-    if (!file.is_regular_file() || !is_sphinxs(name)) continue;
-    files.push_back({file, hash_of(read_file(file, std::string::npos)) + hash_of(name)});
+std::vector<SiteFile> sphinxs_files(const fs::path& html, const std::vector<fs::path>& files) {
+  std::vector<SiteFile> found;
+  for (const fs::path& file : files) {
+    const std::string name = file.lexically_relative(html);
+    if (is_sphinxs(name))
+      found.push_back({file, hash_of(read_file(file, std::string::npos)) + hash_of(name)});
   }
-  return files;
+  return found;
 }
 
 }  // namespace
 
-void take_inventory(const fs::path& html, const fs::path& inventory) {
+void take_inventory(const fs::path& html, const std::vector<fs::path>& files,
+                    const fs::path& inventory) {
   std::string text;
-  for (const SiteFile& file : sphinxs_files(html)) text += file.entry + '\n';
+  for (const SiteFile& file : sphinxs_files(html, files)) text += file.entry + '\n';
   write_file(inventory, text);
 }
 
-bool remove_altered_files(const fs::path& html, const fs::path& inventory) {
+bool remove_altered_files(const fs::path& html, const std::vector<fs::path>& files,
+                          const fs::path& inventory) {
   const std::vector<std::string> lines =
       split_lines(fs::exists(inventory) ? read_file(inventory) : "");
   std::set<std::string> unseen(lines.begin(), lines.end());
   bool removed = false;
-  for (const SiteFile& file : sphinxs_files(html)) {
+  for (const SiteFile& file : sphinxs_files(html, files)) {
     if (unseen.erase(file.entry) > 0) continue;
     fs::remove(file.path);
     removed = true;

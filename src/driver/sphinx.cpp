@@ -14,10 +14,7 @@ SphinxResult run_sphinx(const SphinxJob& job) {
                                 "-q", "-W", "--keep-going", "--no-color", "-j", "auto", "-c",
                                 installation().site, "-d", job.cache, job.source, job.html},
                   .environment = {{"PYTHONUTF8", "1"},
-                                  {"WORKBOOK_TITLE", job.title},
-                                  {"WORKBOOK_AUTHOR", job.masthead.author},
-                                  {"WORKBOOK_LOGO", job.masthead.logo},
-                                  {"WORKBOOK_LANGUAGE", job.masthead.language},
+                                  {"WORKBOOK_SETTINGS", job.settings},
                                   {"WORKBOOK_WARNINGS", warnings}},
                   .on_err = to_stderr};
   if (job.write_all) command.arguments.emplace_back("--write-all");

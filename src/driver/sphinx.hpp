@@ -5,15 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "literate/settings.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace workbook {
 
 struct SphinxJob {
-  std::string title;
-  Masthead masthead;  ///< With the logo's whole path.
+  fs::path settings;  ///< The JSON that docs/site/conf.py reads.
   fs::path source;
   fs::path cache;
   fs::path html;

@@ -13,6 +13,7 @@ constexpr Entry english[] = {
 #include "messages/english/finding.def"
 #include "messages/english/library.def"
 #include "messages/english/page.def"
+#include "messages/english/script.def"
 #include "messages/english/site.def"
 #include "messages/english/verdict.def"
 #undef PHRASE

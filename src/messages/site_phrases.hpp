@@ -5,6 +5,7 @@
 
 namespace messages::phrase {
 #define PHRASE WORKBOOK_DECLARE_PHRASE
+#include "messages/english/script.def"
 #include "messages/english/site.def"
 #undef PHRASE
 }  // namespace messages::phrase

@@ -49,7 +49,7 @@ Change compare_claim(const Claim& claim, const Record& a, const Record& b) {
 Change compare_value(const std::string& name, const Record& a, const Record& b) {
   const auto text = [&](const Record& record) {
     const Value* value = record.find_value(name);
-    return value != nullptr ? spell(*value) : "not measured";
+    return value != nullptr ? spell(*value) : spell(NotMeasured{});
   };
   const Datum first = a.datum(name);
   const Datum second = b.datum(name);

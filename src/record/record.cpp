@@ -1,5 +1,6 @@
 #include "record/record.hpp"
 
+#include "messages/site_phrases.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
@@ -34,8 +35,10 @@ Datum Record::datum(const std::string& name) const {
 
 std::string Record::why_absent(const std::string& name) const {
   if (const std::string* reason = excuse(name)) return *reason;
-  if (!skipped.empty()) return "the lesson was skipped: " + skipped;
-  return failure ? "the run failed first" : "this run did not produce it";
+  namespace phrase = messages::phrase;
+  if (!skipped.empty())
+    return messages::in_words({phrase::absent_as_skipped, {{"reason", skipped}}});
+  return messages::in_words(failure ? phrase::absent_after_failure : phrase::absent_from_run);
 }
 
 }  // namespace workbook

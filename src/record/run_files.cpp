@@ -33,8 +33,8 @@ std::string page_of(const ExerciseName& name) {
   return name.chapter + "/exercises/" + name.stem;
 }
 
-std::string solution_path(const std::string& id) {
-  return "_run/solutions/" + id + ".cu";
+std::string solution_path(const std::string& id, const std::string& language) {
+  return fs::path("_run/solutions") / language / (id + ".cu");
 }
 
 std::string checker_path(const std::string& id) {

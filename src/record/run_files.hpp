@@ -24,8 +24,9 @@ constexpr const char* playground_file = "program.cu";
 /// From the top of the site, without an ending.
 std::string page_of(const ExerciseName& name);
 
-/// Holds `solution_file` of the exercise, if it has a solution.
-std::string solution_path(const std::string& id);
+/// Holds `solution_file` of the exercise, if it has a solution. The `language` of the course's own
+/// text may be left empty.
+std::string solution_path(const std::string& id, const std::string& language = "");
 
 /// The checker as WebAssembly, which the site's builder adds.
 std::string checker_path(const std::string& id);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "messages/site_phrases.hpp"
+
 namespace workbook {
 
 std::string spell(double number, std::optional<int> decimals) {
@@ -22,7 +24,7 @@ std::string spell(double number, std::optional<int> decimals) {
 std::string spell(const Datum& datum, std::optional<int> decimals) {
   if (const auto* number = std::get_if<Number>(&datum)) return spell(number->value, decimals);
   if (const auto* text = std::get_if<std::string>(&datum)) return *text;
-  return "not measured";
+  return messages::in_words(messages::phrase::datum_not_measured);
 }
 
 std::string spell(const Value& value, std::optional<int> decimals) {
@@ -34,7 +36,8 @@ std::string spell(const Value& value, std::optional<int> decimals) {
 std::string spell_spread(const Datum& datum) {
   const auto* number = std::get_if<Number>(&datum);
   if (number == nullptr || number->samples == 1) return "";
-  return spell(number->low) + " to " + spell(number->high);
+  return messages::in_words(
+      {messages::phrase::site_range, {{"low", spell(number->low)}, {"high", spell(number->high)}}});
 }
 
 }  // namespace workbook

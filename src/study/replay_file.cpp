@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "messages/script_words.hpp"
+#include "messages/site_phrases.hpp"
 #include "messages/verdict_phrases.hpp"
 #include "support/text.hpp"
 
@@ -19,21 +21,22 @@ std::string save_replay(const Replay& replay, const messages::Message& title, co
   if (!replay.refusal.empty()) {
     std::error_code absent;
     fs::remove(file, absent);
-    return in_english(replay.refusal) + '\n';
+    return in_words(replay.refusal) + '\n';
   }
-  std::string scripts;
+  std::string scripts = messages::words_script("");
   for (const char* name :
-       {"replay_timeline.js", "replay_story.js", "replay_arrays.js", "replay.js"})
+       {"say.js", "replay_timeline.js", "replay_story.js", "replay_arrays.js", "replay.js"})
     scripts += read_file(viewer / name);
-  write_file(file, fmt::format("<!doctype html>\n<html lang='en' class='wb-replay-alone'>\n"
+  write_file(file, fmt::format("<!doctype html>\n<html lang='{4}' class='wb-replay-alone'>\n"
                                "<meta charset='utf-8'>\n"
                                "<meta name='viewport' content='width=device-width'>\n"
                                "<title>{0}</title>\n<style>\n{1}</style>\n"
                                "<main><h1>{0}</h1><wb-replay data-trace='{2}'></wb-replay></main>\n"
                                "<script>\n{3}</script>\n</html>\n",
-                               as_html_text(in_english(title)), read_file(viewer / "replay.css"),
-                               as_html_text(replay.json), scripts));
-  return messages::in_english(
+                               as_html_text(in_words(title)), read_file(viewer / "replay.css"),
+                               as_html_text(replay.json), scripts,
+                               as_html_text(messages::in_words(messages::phrase::language_tag))));
+  return messages::in_words(
              {messages::phrase::replay_written, {{"title", title}, {"file", as_typed(file)}}}) +
          '\n';
 }

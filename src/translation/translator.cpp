@@ -65,7 +65,7 @@ std::string check_passage(const Passage& passage, const std::string& translation
 }
 
 std::string with_mark(const std::string& text) {
-  return text + ' ' + in_words(messages::phrase::untranslated_mark);
+  return text + ' ' + messages::in_words(messages::phrase::untranslated_mark);
 }
 
 /// Digits within a name, as in FP16, are no number.
@@ -100,6 +100,10 @@ std::string with_numbers(std::string pattern, const Parts& numbers) {
 }
 
 }  // namespace
+
+std::string anchored_heading(const std::string& text, const std::string& original) {
+  return text == original ? text : text + "<!-- " + replace_all(original, ">", "") + " -->";
+}
 
 Translator::Translator(const PoFile& file, std::string source)
     : source_(std::move(source)), tally_{file.path} {
@@ -141,13 +145,14 @@ std::string Translator::passage(const Passage& passage) {
               [&](const std::string& text) { return check_passage(passage, text); });
   if (!translation.empty()) return passage.kind == sketch ? translation : unwrapped(translation);
   if (is_plain) return with_mark(passage.text);
-  return passage.text + " {untranslated}`" + in_words(messages::phrase::untranslated_mark) + '`';
+  return passage.text + " {untranslated}`" +
+         messages::in_words(messages::phrase::untranslated_mark) + '`';
 }
 
 std::vector<Line> Translator::prose(const std::vector<Line>& prose, bool with_anchors) {
   return reword_prose(prose, [&](const Passage& one) {
     const bool has_anchor = with_anchors && one.kind == Passage::Kind::heading;
-    return passage(one) + (has_anchor ? "<!-- " + replace_all(one.text, ">", "") + " -->" : "");
+    return has_anchor ? anchored_heading(passage(one), one.text) : passage(one);
   });
 }
 

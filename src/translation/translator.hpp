@@ -30,13 +30,16 @@ struct Tally {
   std::vector<std::pair<Place, std::string>> faults{};  ///< Of translations, which go unused.
 };
 
+/// The text of a heading, with any other original in a comment. Its anchor is made of that.
+std::string anchored_heading(const std::string& text, const std::string& original);
+
 /// A text that lacks a sound translation is given back with a mark.
 class Translator {
  public:
   /// `file` translates the course's file `source`, and must outlive this.
   Translator(const PoFile& file, std::string source);
 
-  /// With `with_anchors`, each heading holds its original in a comment, so that links to it hold.
+  /// With `with_anchors`, links to its headings hold as they do in the original.
   std::vector<Line> prose(const std::vector<Line>& prose, bool with_anchors = false);
   std::string passage(const Passage& passage);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include "weave/sentence.hpp"
 
 namespace workbook {
 namespace {
@@ -16,7 +17,7 @@ constexpr const char* document_form = R"(<!doctype html>
 {styles}{head}</head>
 <body data-theme="light">
 <template id="cover">{logo}{course}<p class="wb-author">{author}</p>{results}</template>
-<template id="contents"><h2>Contents</h2></template>
+<template id="contents">{contents}</template>
 <main data-machine="{machine}">
 {articles}</main>
 <script>window.MathJax = {{startup: {{typeset: false}}, options: {{enableMenu: false}}}}</script>
@@ -40,7 +41,8 @@ std::string elements_for(const std::vector<std::string>& files, std::string_view
 }
 
 std::vector<std::string> files_for(Medium medium) {
-  std::vector<std::string> files{"_static/tex-svg-full.js", "_static/replay_timeline.js",
+  std::vector<std::string> files{"_static/tex-svg-full.js", "_static/words.js",
+                                 "_static/say.js",          "_static/replay_timeline.js",
                                  "_static/replay_story.js", "_static/replay_arrays.js",
                                  "_static/replay.js",       "_formats/articles.js"};
   if (medium == Medium::paper) {
@@ -88,8 +90,10 @@ const Run* run_to_show(const Manuscript& manuscript, const std::string& machine)
 std::string bind_articles(const Binding& binding, Medium medium, const std::string& articles) {
   const Run* run = binding.run;
   const std::string results =
-      run == nullptr ? "No results have been recorded."
-                     : "Results from " + machine_label(*run) + ", except where another is named.";
+      in_words(run == nullptr ? messages::Message(phrase::no_results_recorded)
+                              : messages::Message(phrase::results_mostly_from,
+                                                  {{"machine", machine_label(*run)}}));
+  const Html credits = binding.credits.empty() ? Html() : tag("p", "wb-results", binding.credits);
   const std::vector<std::string> files = files_for(medium);
   return fmt::format(
       fmt::runtime(document_form), fmt::arg("language", binding.imprint.language),
@@ -98,7 +102,8 @@ std::string bind_articles(const Binding& binding, Medium medium, const std::stri
       fmt::arg("logo", binding.imprint.logo.markup),
       fmt::arg("course", markup_of(tag("h1", "", binding.title))),
       fmt::arg("author", binding.imprint.author),
-      fmt::arg("results", markup_of(tag("p", "wb-results", results))),
+      fmt::arg("results", markup_of(tag("p", "wb-results", results) + credits)),
+      fmt::arg("contents", markup_of(tag("h2", "", in_words(phrase::toc_contents)))),
       fmt::arg("machine", run == nullptr ? "" : key_of(*run)), fmt::arg("articles", articles),
       fmt::arg("scripts", elements_for(files, ".js")));
 }

@@ -27,7 +27,8 @@ const Run* run_to_show(const Manuscript& manuscript, const std::string& machine)
 struct Binding {
   std::string title;
   Imprint imprint;
-  const Run* run;  ///< May be null.
+  const Run* run;         ///< May be null.
+  std::string credits{};  ///< Of a translation.
 };
 
 enum class Medium { paper, slides };

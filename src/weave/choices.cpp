@@ -4,6 +4,7 @@
 #include <set>
 
 #include "support/text.hpp"
+#include "weave/sentence.hpp"
 
 namespace workbook {
 
@@ -12,11 +13,14 @@ std::string key_of(const Run& run) {
 }
 
 std::string machine_label(const Machine& machine) {
-  return machine.name + (machine.id == machine_id(machine.name) ? "" : " (" + machine.id + ")");
+  const bool is_ours = machine.name == messages::in_english(phrase::simulator_name);
+  return (is_ours ? in_words(phrase::simulator_name) : machine.name) +
+         (machine.id == machine_id(machine.name) ? "" : " (" + machine.id + ")");
 }
 
 std::string machine_label(const Run& run) {
-  return machine_label(run.record.machine) + (run.local ? " (this build)" : "");
+  const std::string label = machine_label(run.record.machine);
+  return run.local ? in_words({phrase::machine_of_this_build, {{"machine", label}}}) : label;
 }
 
 std::string provenance(const Run& run) {
@@ -36,15 +40,21 @@ std::vector<const Run*> choices_of(const Subject& subject) {
 Html selector(const std::vector<const Run*>& choices) {
   if (choices.empty()) return {};
   if (choices.size() == 1)
-    return tag("p", "wb-machines", "Results from " + machine_label(*choices[0]));
+    return tag("p", "wb-machines",
+               sentence(phrase::results_from, {{"machine", machine_label(*choices[0])}}));
   Html options;
   for (const Run* run : choices) {
-    const std::string note = !run->current ? " (stale)" : run->record.failure ? " (failed)" : "";
-    options += Html::element("option", {{"value", key_of(*run)}}, machine_label(*run) + note);
+    Html label = machine_label(*run);
+    if (!run->current || run->record.failure) {
+      label = sentence(run->current ? phrase::machine_has_failed : phrase::machine_is_stale,
+                       {{"machine", label}});
+    }
+    options += Html::element("option", {{"value", key_of(*run)}}, label);
   }
   // Disabled until the script that makes it work has loaded.
   const Html select = Html::element("select", {{"disabled", "disabled"}}, options);
-  return tag("p", "wb-machines", tag("label", "", "Results from " + select));
+  return tag("p", "wb-machines",
+             tag("label", "", sentence(phrase::results_from, {{"machine", select}})));
 }
 
 const Run* run_for(const Subject& subject, const Run& choice,

@@ -17,6 +17,8 @@ class EditionMaker {
 
   Edition run() {
     Manuscript& manuscript = edition_.manuscript;
+    manuscript.language = language_;
+    manuscript.is_translation = true;
     translate(course_po_path(language_), "course.json", manuscript);
     for (MarkdownPage& page : manuscript.pages) translate(page.path(), page);
     for (const LessonName& name : manuscript.course.lessons) {

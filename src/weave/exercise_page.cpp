@@ -7,6 +7,7 @@
 
 #include "exercise/briefing.hpp"
 #include "record/run_files.hpp"
+#include "weave/sentence.hpp"
 
 namespace workbook {
 namespace {
@@ -24,15 +25,19 @@ Html view_element(const DrawnArray& array, std::size_t i) {
 }
 
 std::string caption_of(const DrawnArray& array) {
-  constexpr std::array roles{", given", ", before", ", expected"};
-  return array.name + roles.at(static_cast<std::size_t>(array.role));
+  constexpr std::array roles{phrase::example_given, phrase::example_before,
+                             phrase::example_expected};
+  return in_words({roles.at(static_cast<std::size_t>(array.role)), {{"array", array.name}}});
 }
 
-std::string introduce(const Example& example) {
-  const std::string which =
-      example.case_number == 1 ? "first case" : fmt::format("case {}", example.case_number);
-  return "The checker's " + which + (example.case_name.empty() ? "" : ", with ") +
-         example.case_name + ".";
+messages::Message introduce(const Example& example) {
+  const messages::Argument number{"number", example.case_number}, name{"name", example.case_name};
+  if (example.case_number == 1) {
+    if (example.case_name.empty()) return phrase::example_first;
+    return {phrase::example_first_named, {name}};
+  }
+  if (example.case_name.empty()) return {phrase::example_later, {number}};
+  return {phrase::example_later_named, {number, name}};
 }
 
 Html view_array(const DrawnArray& array) {
@@ -51,36 +56,28 @@ Html view_array(const DrawnArray& array) {
 void add_example(Page& page, const Example& example) {
   if (example.arrays.empty()) return;
   Html arrays;
-  std::string note = introduce(example);
+  std::string note = in_words(introduce(example));
   for (const DrawnArray& array : example.arrays) arrays += view_array(array);
   if (std::any_of(example.arrays.begin(), example.arrays.end(),
                   [](const DrawnArray& array) { return !array.touchers.empty(); })) {
-    note +=
-        " Under each element is who read or wrote it when our solution ran on the simulator: t3 b1 "
-        "is thread 3 of block 1, and x2 is two threads. Colours tell blocks apart.";
+    note = then_text(note, in_words(phrase::example_threads));
   }
-  page.add_lines("## An example");
+  page.add_lines(heading(2, phrase::heading_example));
   page.add_view(tag("div", "wb-arrays", arrays) + tag("p", "wb-note", note));
 }
 
-Html link_to_download(Page& page, const std::string& path, const std::string& bytes) {
-  const std::string name = fs::path(path).filename();
-  return Html::element("a", {{"href", page.attach("files/" + path, bytes)}, {"download", name}},
-                       name);
-}
-
 void add_starter(Page& page, const Exercise& exercise, const std::optional<RunPages>& run_pages) {
-  const std::string command =
-      "puts the code in `my-work/`, and checks it each time you save:\n\n```sh\n"
-      "./workbook exercise watch " +
-      exercise.name.id + "\n```";
-  page.add_lines(run_pages ? "## Your answer" : "## Your starting point\n\nThis " + command);
+  const std::string command = "\n\n```sh\n./workbook exercise watch " + exercise.name.id + "\n```";
+  page.add_lines(heading(2, run_pages ? phrase::heading_answer : phrase::heading_starter));
+  if (!run_pages) page.add_lines(in_words(phrase::watch_command) + command);
   page.add_view(run_pages ? view_exercise_panel(page, exercise, *run_pages)
                           : Html::code(text_of(exercise.starter), 1));
-  page.add_view(folded("How the checker calls it", Html::code(text_of(exercise.harness), 1)));
-  if (run_pages) page.add_lines("To use your own editor instead, this " + command);
-  const Html link = link_to_download(page, exercise.name.path(), starter_file(exercise));
-  page.add_view(tag("p", "", "Download " + link + "."));
+  page.add_view(
+      folded(in_words(phrase::how_checker_calls), Html::code(text_of(exercise.harness), 1)));
+  if (run_pages) page.add_lines(in_words(phrase::watch_command_instead) + command);
+  const Html link =
+      page.offer(exercise.name.stem + ".cu", exercise.name.path(), starter_file(exercise));
+  page.add_view(tag("p", "", sentence(phrase::download_starter, {{"file", link}})));
 }
 
 }  // namespace
@@ -89,10 +86,12 @@ Page weave_exercise(const ShownExercise& shown, const Subjects& subjects, const 
                     const std::optional<RunPages>& run_pages, std::vector<std::string>& mistakes) {
   const Exercise& exercise = shown.exercise;
   const ExerciseName& name = exercise.name;
-  Page page{page_of(name), name.path(), "Exercise " + name.id + ": " + exercise.title};
+  Page page{page_of(name), name.path(),
+            in_words({phrase::exercise_page_title, {{"id", name.id}, {"title", exercise.title}}})};
   ProseWeaver weaver(page, subjects, diagrams, nullptr, mistakes);
-  const auto add_folded = [&](const std::string& title, const Excerpt& prose, const Html& ending) {
-    const std::string view = page.number_of(folded(title, Html::content() + ending));
+  const auto add_folded = [&](const messages::Message& title, const Excerpt& prose,
+                              const Html& ending) {
+    const std::string view = page.number_of(folded(in_words(title), Html::content() + ending));
     page.add_lines(outer_fence + ("{wb} " + view));
     weaver.add(prose);
     page.add_lines(outer_fence);
@@ -103,13 +102,15 @@ Page weave_exercise(const ShownExercise& shown, const Subjects& subjects, const 
   weaver.add(exercise.task);
   add_example(page, shown.example);
   add_starter(page, exercise, run_pages);
-  if (!exercise.hints.empty()) page.add_lines("## Hints");
+  if (!exercise.hints.empty()) page.add_lines(heading(2, phrase::heading_hints));
   for (std::size_t i = 0; i < exercise.hints.size(); ++i) {
-    add_folded(fmt::format("Hint {} of {}", i + 1, exercise.hints.size()), exercise.hints[i], {});
+    add_folded({phrase::hint_fold, {{"number", i + 1}, {"all", exercise.hints.size()}}},
+               exercise.hints[i], {});
   }
   if (exercise.solution.empty()) return page;
-  page.add_lines("## Solution");
-  add_folded("Show the solution", exercise.explanation, Html::code(text_of(exercise.solution), 1));
+  page.add_lines(heading(2, phrase::heading_solution));
+  add_folded(phrase::show_solution, exercise.explanation,
+             Html::code(text_of(exercise.solution), 1));
   return page;
 }
 

@@ -1,14 +1,12 @@
 #include "weave/hardware.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "record/compare.hpp"
 #include "record/format.hpp"
 #include "record/spelling.hpp"
-#include "support/text.hpp"
+#include "weave/sentence.hpp"
 #include "weave/tables.hpp"
 #include "weave/views.hpp"
 
@@ -24,7 +22,12 @@ struct Pairing {
 };
 
 Table describe_machines(const std::vector<Machine>& machines) {
-  Table table{{"Machine", "Capability", "SMs", "Memory (GiB)", "Toolkit", "Driver"}, {}};
+  Table table{{}, {}};
+  for (const auto column :
+       {phrase::detail_machine, phrase::hardware_capability, phrase::hardware_sms,
+        phrase::hardware_memory, phrase::hardware_toolkit, phrase::hardware_driver}) {
+    table.columns.push_back(in_words(column));
+  }
   for (const Machine& machine : machines) {
     const auto of_gpu = [&](double number) { return machine.is_gpu() ? spell(number, 0) : ""; };
     table.rows.push_back({machine_label(machine), machine.compute_capability,
@@ -41,9 +44,12 @@ bool is_chart(const Output* output) {
 
 Html view_overlay(const Pairing& pairing, const Output& a, const Output& b) {
   const Json both = overlay(a, machine_label(*pairing.a), b, machine_label(*pairing.b));
-  const std::string label = provenance(*pairing.a) + ", and " + provenance(*pairing.b);
+  const std::string label =
+      in_words({phrase::hardware_both_runs,
+                {{"first", provenance(*pairing.a)}, {"second", provenance(*pairing.b)}}});
   const Html caption = tag("span", "wb-caption", a.caption) + tag("span", "wb-provenance", label);
-  const Html chart = Html::drawing(both, "The chart " + a.name + " on both machines");
+  const Html chart =
+      Html::drawing(both, in_words({phrase::hardware_chart_alt, {{"name", a.name}}}));
   return tag("div", "wb-output",
              tag("figure", "wb-figure", chart + tag("figcaption", "", caption)));
 }
@@ -51,7 +57,7 @@ Html view_overlay(const Pairing& pairing, const Output& a, const Output& b) {
 Html view_side_by_side(Page& page, const Pairing& pairing, const std::string& name) {
   const Html both = view_output(page, pairing.subject, pairing.a, name, "") +
                     view_output(page, pairing.subject, pairing.b, name, "");
-  return folded("Output that differs: " + name,
+  return folded(in_words({phrase::hardware_output, {{"name", name}}}),
                 tag("div", "wb-outputs", tag("div", "wb-side-by-side", both)));
 }
 
@@ -77,14 +83,14 @@ Html view_pairing(Page& page, const Pairing& pairing, const Table& blank) {
     }
   }
   if (charts.empty() && outputs.empty() && changed.rows.empty()) return {};
-  const auto fold = [](const Table& table, const char* remark) {
+  const auto fold = [](const Table& table, messages::Phrase<1> title) {
     if (table.rows.empty()) return Html();
-    return folded(counted(table.rows.size(), "value") + remark, view_table(table));
+    return folded(in_words({title, {{"count", table.rows.size()}}}), view_table(table));
   };
   const bool values_lead = charts.empty() && !changed.rows.empty();
   return tag("h4", "", Html::lesson(pairing.subject.lesson->name.id)) + charts +
-         (values_lead ? view_table(changed) : fold(changed, " changed")) +
-         fold(noise, " within noise") + outputs;
+         (values_lead ? view_table(changed) : fold(changed, phrase::hardware_changed)) +
+         fold(noise, phrase::hardware_noise) + outputs;
 }
 
 Html view_changed_verdicts(const Pairing& pairing) {
@@ -101,7 +107,9 @@ Html view_changed_verdicts(const Pairing& pairing) {
 
 void add_comparison(Page& page, const Course& course, const Subjects& subjects, const Machine& a,
                     const Machine& b) {
-  const Table blank{{"Value", machine_label(a), machine_label(b), "Ratio"}, {}};
+  const Table blank{{in_words(phrase::value_column), machine_label(a), machine_label(b),
+                     in_words(phrase::hardware_ratio)},
+                    {}};
   Html verdicts;
   Html results;
   std::size_t differing = 0;
@@ -115,11 +123,13 @@ void add_comparison(Page& page, const Course& course, const Subjects& subjects, 
     differing += view.empty() ? 0 : 1;
     results += view;
   }
-  page.add_lines(fmt::format("## From {} to {}\n\n### Verdicts that differ", as_markdown(a.id),
-                             as_markdown(b.id)));
-  page.add_view(verdicts.empty() ? tag("p", "", "None.") : verdicts);
-  page.add_lines(fmt::format("### Results that differ\n\nMore than noise differs in {} of {}.",
-                             differing, counted(course.lessons.size(), "lesson")));
+  page.add_lines(heading(
+      2, {phrase::hardware_pair, {{"first", as_markdown(a.id)}, {"second", as_markdown(b.id)}}}));
+  page.add_lines(heading(3, phrase::hardware_verdicts));
+  page.add_view(verdicts.empty() ? tag("p", "", in_words(phrase::hardware_no_verdicts)) : verdicts);
+  page.add_lines(heading(3, phrase::hardware_results));
+  page.add_lines(in_words(
+      {phrase::hardware_differing, {{"count", differing}, {"all", course.lessons.size()}}}));
   page.add_view(results);
 }
 
@@ -145,8 +155,9 @@ std::optional<Page> weave_hardware(const Course& course, const Subjects& subject
   std::stable_partition(machines.begin(), machines.end(),
                         [](const Machine& one) { return one.is_gpu(); });
 
-  Page page{"hardware", "figures", "Hardware"};
-  page.add_lines("# Hardware\n\nThe results in this workbook were recorded on these machines.");
+  Page page{"hardware", "figures", in_words(phrase::hardware_title)};
+  page.add_lines(heading(1, phrase::hardware_title) + "\n\n" +
+                 in_words(phrase::hardware_introduction));
   page.add_view(view_table(describe_machines(machines)));
   bool explained = false;
   for (const Machine& machine : machines) {
@@ -155,11 +166,7 @@ std::optional<Page> weave_hardware(const Course& course, const Subjects& subject
     });
     if (&first == &machine) continue;
     if (!std::exchange(explained, true)) {
-      page.add_lines(fmt::format(
-          "Below, a ratio is the second machine's value over the first's. Two timings differ by "
-          "*noise* if their quartiles overlap, or come within {:.0f}% of doing so. Times on the "
-          "host and copies to it also depend on the computer around the GPU.",
-          100 * drift));
+      page.add_lines(in_words({phrase::hardware_method, {{"percent", spell(100 * drift, 0)}}}));
     }
     add_comparison(page, course, subjects, first, machine);
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "support/text.hpp"
+#include "weave/sentence.hpp"
 
 namespace workbook {
 namespace {
@@ -73,7 +74,8 @@ Html folded(const std::string& title, const Html& inside) {
 }
 
 Html folded_code(const std::string& title, const std::string& code, int first_line) {
-  const Html size = tag("span", "wb-size", counted(split_lines(code).size(), "line"));
+  const Html size =
+      tag("span", "wb-size", in_words({phrase::code_size, {{"count", split_lines(code).size()}}}));
   return tag("details", "wb-fold wb-code",
              tag("summary", "", title + " " + size) + Html::code(code, first_line));
 }

@@ -33,7 +33,9 @@ struct Manuscript {
   bool browser = false;  ///< Whether the site will have the compiler, so that pages can run code.
   std::vector<PlaygroundExample> playground_examples{};
 
-  std::string credits{};  ///< Who or what translated it, if it is a translation.
+  std::string language{};       ///< The code of the catalogue in use; empty for English.
+  bool is_translation = false;  ///< Its pages then lie in a folder of that name.
+  std::string credits{};        ///< Who or what translated it.
 };
 
 }  // namespace workbook

@@ -8,16 +8,13 @@
 #include "support/base64.hpp"
 #include "support/text.hpp"
 #include "weave/plain_prose.hpp"
+#include "weave/sentence.hpp"
 
 namespace workbook {
 namespace {
 
 /// Of the T4, which is the GPU that Colab gives for nothing.
 constexpr int colab_capability = 75;
-
-constexpr const char* how_to_use =
-    "Choose **Runtime > Run all**. Each cell of code saves a part of the program, and the last "
-    "cells compile and run it. After an edit, run all again.";
 
 constexpr const char* file_writer = R"(# @title Write the files that the program needs
 import base64
@@ -84,26 +81,42 @@ std::string without_library(const std::string& download, const std::string& fold
 
 /// Empty if a T4 will do.
 std::string note_on_gpu(const Options& options) {
-  std::string gpu;
-  if (options.architecture && !options.architecture->runs_on(colab_capability)) {
-    gpu = options.architecture->gpu();
-  } else if (options.needs_capability * 10 > colab_capability) {
-    gpu = fmt::format("a GPU of compute capability {:.1f} or later", options.needs_capability);
-  }
-  if (gpu.empty()) return "";
-  return "This lesson needs " + gpu +
-         ". Colab's free T4 has 7.5, so choose another under Runtime > Change runtime type: an "
-         "A100 has 8.0, an L4 8.9 and an H100 9.0.";
+  const std::optional<Architecture>& wanted = options.architecture;
+  const bool is_for_instructions = wanted && !wanted->runs_on(colab_capability);
+  const double capability = is_for_instructions ? wanted->number / 10.0 : options.needs_capability;
+  if (!is_for_instructions && capability * 10 <= colab_capability) return "";
+  const auto need = is_for_instructions && wanted->exact ? phrase::notebook_needs_exact_gpu
+                                                         : phrase::notebook_needs_later_gpu;
+  return then_text(in_words({need, {{"capability", fmt::format("{:.1f}", capability)}}}),
+                   in_words(phrase::notebook_other_gpus));
 }
 
 std::string introduction(const Subject& subject) {
-  std::string text = how_to_use;
+  std::string text = in_words(phrase::notebook_usage);
   if (!subject.runs.empty()) {
-    text += " The numbers in the text were recorded on " +
-            as_markdown(machine_label(subject.runs.front())) + ", and yours will differ.";
+    const std::string machine = as_markdown(machine_label(subject.runs.front()));
+    text = then_text(text, in_words({phrase::notebook_numbers, {{"machine", machine}}}));
   }
   const std::string note = note_on_gpu(subject.lesson->options);
   return note.empty() ? text : text + "\n\n**" + note + "**";
+}
+
+/// The program's cells are the lesson's, among any that its headers have. A lesson's own may have
+/// been translated since its source was read.
+std::vector<Cell> cells_of(const std::string& program, const Lesson& lesson) {
+  // Not `parse_source`, whose limit is on one file's size.
+  const Lexed lexed = lex(program);
+  std::vector<Cell> cells =
+      split_cells({lesson.name.path(), program, lexed.tokens, lexed.comments});
+  const std::vector<Cell> own = split_cells(lesson.source());
+  std::size_t next = 0;
+  for (Cell& cell : cells) {
+    if (next < own.size() &&
+        std::ranges::equal(cell.prose, own[next].prose, {}, &Line::text, &Line::text)) {
+      cell.prose = lesson.cells[next++].prose;
+    }
+  }
+  return cells;
 }
 
 class NotebookCells {
@@ -153,10 +166,7 @@ std::string make_notebook(const Lesson& lesson, const Download& download,
   cells.add_text(introduction(subject));
   cells.add_hidden_code(writer);
   std::vector<std::string> parts;
-  // Not `parse_source`, whose limit is on one file's size.
-  const Lexed lexed = lex(program);
-  for (const Cell& cell :
-       split_cells({lesson.name.path(), program, lexed.tokens, lexed.comments})) {
+  for (const Cell& cell : cells_of(program, lesson)) {
     cells.add_text(plain_prose(cell.prose, subject, subjects));
     if (cell.code.empty()) continue;
     parts.push_back(fmt::format("parts/{}.cu", parts.size() + 1));
@@ -164,7 +174,7 @@ std::string make_notebook(const Lesson& lesson, const Download& download,
   }
   for (const auto& [name, text] : further_sources)
     cells.add_code("%%writefile " + name + '\n' + text);
-  cells.add_text("## Compile and run");
+  cells.add_text("## " + in_words(phrase::notebook_compile));
   const bool uses_opencv = download.command.find("-lopencv") != std::string::npos;
   cells.add_code(fmt::format("%%bash\n{}cat {} > {}\n{}", uses_opencv ? opencv_installer : "",
                              join(parts, " "), for_shell(lesson.name.stem + ".cu"),
@@ -183,14 +193,12 @@ std::string make_notebook(const Lesson& lesson, const Download& download,
 Html offer_notebook(Page& page, const Lesson& lesson, const Download& download,
                     const Subjects& subjects) {
   const std::string name = lesson.name.stem + ".ipynb";
-  const std::string url = page.attach("files/notebooks/" + lesson.name.chapter + "/" + name,
-                                      make_notebook(lesson, download, subjects));
+  const Html file = page.offer(name, "notebooks/" + lesson.name.chapter + "/" + name,
+                               make_notebook(lesson, download, subjects));
+  const Html colab = Html::element("a", {{"href", "https://colab.research.google.com/"}}, "Colab");
   return tag("p", "",
-             "With no GPU of your own, download " +
-                 Html::element("a", {{"href", url}, {"download", name}}, name) +
-                 ", and upload it to " +
-                 Html::element("a", {{"href", "https://colab.research.google.com/"}}, "Colab") +
-                 ". " + note_on_gpu(lesson.options));
+             then(sentence(phrase::notebook_offer, {{"file", file}, {"colab", colab}}),
+                  note_on_gpu(lesson.options)));
 }
 
 }  // namespace workbook

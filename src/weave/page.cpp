@@ -38,6 +38,11 @@ std::string Page::attach(const std::string& path, const std::string& bytes) {
   return url_of(fs::path(path).lexically_relative(fs::path(name).parent_path()).native());
 }
 
+Html Page::offer(const std::string& text, const std::string& path, const std::string& bytes) {
+  const std::string url = attach("files/" + path, bytes);
+  return Html::element("a", {{"href", url}, {"download", fs::path(path).filename()}}, text);
+}
+
 std::string Page::views_json() const {
   constexpr std::array kinds{"markup", "content", "code", "drawing", "lesson"};
   Json json = Json::array();

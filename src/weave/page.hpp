@@ -29,6 +29,9 @@ struct Page {
   /// Adds a file to the site, and returns its address from this page.
   std::string attach(const std::string& path, const std::string& bytes);
 
+  /// Adds a file to the site's files/, and returns a link with this text that downloads it.
+  Html offer(const std::string& text, const std::string& path, const std::string& bytes);
+
   /// The views as the Sphinx extension reads them.
   std::string views_json() const;
 };

@@ -7,6 +7,7 @@
 
 #include "record/spelling.hpp"
 #include "support/text.hpp"
+#include "weave/sentence.hpp"
 
 namespace workbook {
 namespace {
@@ -20,19 +21,21 @@ struct Frame {
 /// `argument` is plain Markdown already.
 Frame frame_of(const std::string& directive, const std::string& argument) {
   if (directive == "predict") {
-    return {"**Predict.** " + argument + "\n\n<details><summary>Show what happened</summary>\n",
+    return {in_words({phrase::notebook_predict, {{"question", argument}}}) +
+                "\n\n<details><summary>" + in_words(phrase::predict_answer) + "</summary>\n",
             "\n</details>\n"};
   }
   if (directive == "code-block" || directive == "code") return {"```" + argument, "```"};
   if (directive == "math") return {"$$" + argument, "$$"};
   if (directive == "claim" || directive == "list-table") return {};
-  if (directive == "output") return {"*The lesson's page shows `" + argument + "` here.*"};
-  static const std::map<std::string, std::string> only_on_the_page{
-      {"diagram", "a drawing"}, {"replay", "a replay"},  {"gallery", "a gallery"},
-      {"image", "a picture"},   {"figure", "a picture"}, {"literalinclude", "a file"}};
-  if (only_on_the_page.contains(directive)) {
-    return {"*The lesson's page has " + only_on_the_page.at(directive) + " here.*"};
-  }
+  if (directive == "output")
+    return {'*' + in_words({phrase::notebook_lacks_output, {{"name", argument}}}) + '*'};
+  static const std::map<std::string, messages::Phrase<0>> only_on_the_page{
+      {"diagram", phrase::notebook_lacks_drawing}, {"replay", phrase::notebook_lacks_replay},
+      {"gallery", phrase::notebook_lacks_gallery}, {"image", phrase::notebook_lacks_picture},
+      {"figure", phrase::notebook_lacks_picture},  {"literalinclude", phrase::notebook_lacks_file}};
+  if (only_on_the_page.contains(directive))
+    return {'*' + in_words(only_on_the_page.at(directive)) + '*'};
   if (directive == "admonition") return {"**" + argument + "**\n"};
   std::string title = directive;
   title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
@@ -142,16 +145,19 @@ class ProseFlattener {
     const std::vector<std::string> words = split(argument.substr(0, colon), "@");
     const auto other = words.size() == 2 ? subjects_.find(words[1]) : subjects_.end();
     const Subject& subject = other != subjects_.end() ? other->second : own_;
-    if (words.empty() || own_.runs.empty() || subject.runs.empty()) return "[not recorded]";
+    if (words.empty() || own_.runs.empty() || subject.runs.empty())
+      return in_words(phrase::value_not_recorded);
     const auto has = [&](const Record& record) {
       return !std::holds_alternative<NotMeasured>(record.datum(words[0]));
     };
     const Run& run = *run_for(subject, own_.runs.front(), has);
-    if (!has(run.record)) return "[not measured]";
+    if (!has(run.record)) return in_words(phrase::value_not_measured);
     const Value& found = *run.record.find_value(words[0]);
     const bool is_simulated = !run.record.machine.is_gpu() && found.tool.empty();
-    return spell(found, digits >= 0 && digits <= 9 ? std::optional(digits) : std::nullopt) +
-           (is_simulated ? " (simulated)" : "") + (run.current ? "" : " (stale)");
+    std::string text =
+        spell(found, digits >= 0 && digits <= 9 ? std::optional(digits) : std::nullopt);
+    if (is_simulated) text = in_words({phrase::notebook_simulated, {{"value", text}}});
+    return run.current ? text : in_words({phrase::notebook_stale, {{"value", text}}});
   }
 
   const Subject& own_;

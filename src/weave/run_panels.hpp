@@ -14,23 +14,24 @@ namespace workbook {
 /// The names of the two pages that belong to no lesson or exercise.
 struct RunPages {
   std::string playground;
-  std::string progress;  ///< Empty if the course has no exercises.
+  std::string progress;         ///< Empty if the course has no exercises.
+  bool is_translation = false;  ///< It shares the scripts of the site above it.
 };
 
 /// The editor, with the starter in it.
 Html view_exercise_panel(const Page& page, const Exercise& exercise, const RunPages& pages);
 
 /// "Edit and run", or why this lesson has none.
-void add_lesson_panel(Page& page, const Lesson& lesson);
+void add_lesson_panel(Page& page, const Lesson& lesson, const RunPages& pages);
 
 struct PlaygroundExample {
   std::string title;
   std::string code;
 };
 
-Page weave_playground(const std::string& name, const std::vector<PlaygroundExample>& examples);
+Page weave_playground(const RunPages& pages, const std::vector<PlaygroundExample>& examples);
 
-Page weave_progress(const std::string& name);
+Page weave_progress(const RunPages& pages);
 
 /// What the front page opens with. `first` is null if the course has no exercises.
 Html view_invitation(const RunPages& pages, const Exercise* first);

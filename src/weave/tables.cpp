@@ -1,6 +1,7 @@
 #include "weave/tables.hpp"
 
 #include "record/spelling.hpp"
+#include "weave/sentence.hpp"
 
 namespace workbook {
 namespace {
@@ -77,10 +78,9 @@ Html view_table(const Table& table, const Table* estimates) {
 }
 
 Html simulator_mark() {
-  return Html::element(
-      "sup",
-      {{"class", "wb-simulated"}, {"title", "From the simulator, whose counts are estimates"}},
-      "sim");
+  return Html::element("sup",
+                       {{"class", "wb-simulated"}, {"title", in_words(phrase::simulated_counts)}},
+                       in_words(phrase::simulated_mark));
 }
 
 }  // namespace workbook

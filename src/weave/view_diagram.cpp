@@ -7,6 +7,7 @@
 
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "weave/sentence.hpp"
 
 namespace workbook {
 namespace {
@@ -157,7 +158,7 @@ Html view_diagram(const Diagrams& diagrams, const Reference& reference, const Pl
                            sheet.picture()) +
                  tag("figcaption", "",
                      tag("div", "wb-note", Html::content()) +
-                         tag("span", "wb-provenance", "A drawing, not the result of a run")));
+                         tag("span", "wb-provenance", in_words(phrase::drawing_is_no_result))));
 }
 
 }  // namespace workbook

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -8,13 +6,12 @@
 #include "record/format.hpp"
 #include "record/spelling.hpp"
 #include "support/text.hpp"
+#include "weave/sentence.hpp"
 #include "weave/tables.hpp"
 #include "weave/views.hpp"
 
 namespace workbook {
 namespace {
-
-constexpr const char* stale_note = "Stale: the lesson has changed since this was recorded.";
 
 /// Output of more than `most` lines shows its first `shown`, and folds the rest.
 Html view_lines(const std::vector<std::string>& lines, const std::string& classes) {
@@ -27,7 +24,8 @@ Html view_lines(const std::vector<std::string>& lines, const std::string& classe
   const auto rest = lines.begin() + shown;
   return block(lines.begin(), rest) +
          tag("details", "wb-rest",
-             tag("summary", "", "The other " + counted(lines.size() - shown, "line")) +
+             tag("summary", "",
+                 in_words({phrase::other_lines, {{"count", lines.size() - shown}}})) +
                  block(rest, lines.end()));
 }
 
@@ -35,11 +33,12 @@ Html view_console(const std::string& name, const Console& console, const Lesson&
                   const Run& run) {
   const std::string text = run.current ? with_current_lines(console, lesson) : console.text;
   const bool is_own = console.tool.empty();
-  const std::string title = !is_own            ? "From " + console.tool
-                            : name == "stderr" ? "Standard error"
-                                               : "Output";
+  const messages::Message title =
+      !is_own            ? messages::Message{phrase::console_of_tool, {{"tool", console.tool}}}
+      : name == "stderr" ? phrase::console_of_errors
+                         : phrase::printed_output;
   return tag("div", "wb-console",
-             tag("div", "wb-console-title", title) +
+             tag("div", "wb-console-title", in_words(title)) +
                  view_lines(split_lines(text), is_own ? "" : "wb-wrap"));
 }
 
@@ -64,20 +63,24 @@ Html view_checks(const std::vector<std::string>& checks) {
   for (const std::string& check : checks) {
     const std::size_t times = std::exchange(unlisted[check], 0);
     if (times == 0) continue;
-    items += tag("li", "", times == 1 ? check : fmt::format("{} ({} times)", check, times));
+    items +=
+        tag("li", "",
+            times == 1 ? check
+                       : in_words({phrase::check_repeated, {{"check", check}, {"count", times}}}));
   }
-  return checks.empty()
-             ? Html()
-             : folded(fmt::format("Checks passed: {}", checks.size()), tag("ul", "", items));
+  return checks.empty() ? Html()
+                        : folded(in_words({phrase::checks_that_passed, {{"count", checks.size()}}}),
+                                 tag("ul", "", items));
 }
 
 /// A stale one would light the wrong lines.
 Html view_replay(const Trace& trace, const Lesson& lesson, const Run& run) {
-  if (!run.current) return tag("p", "wb-missing", "The replay is of code that has since changed.");
+  if (!run.current) return tag("p", "wb-missing", in_words(phrase::replay_is_stale));
   const Replay replay = replay_of(trace, lesson);
-  if (!replay.refusal.empty()) return tag("p", "wb-missing", in_english(replay.refusal));
-  return Html::element("wb-replay", {{"data-trace", replay.json}},
-                       tag("noscript", "", tag("p", "wb-note", "A replay needs JavaScript.")));
+  if (!replay.refusal.empty()) return tag("p", "wb-missing", in_words(replay.refusal));
+  return Html::element(
+      "wb-replay", {{"data-trace", replay.json}},
+      tag("noscript", "", tag("p", "wb-note", in_words(phrase::replay_needs_scripts))));
 }
 
 Html view_content(Page& page, const Subject& subject, const Run& run, const Output& output) {
@@ -115,47 +118,56 @@ bool is_from_a_tool(const Output& output) {
 }
 
 Html view_clock_warning(const Run& run) {
-  return run.has_meaningless_times() ? tag("strong", "wb-clock", clock_warning) : Html();
+  return run.has_meaningless_times() ? tag("strong", "wb-clock", in_words(phrase::simulated_clock))
+                                     : Html();
 }
 
 Html view_label(const Run& run, const std::string& remark = "") {
   const Html label = tag("span", "wb-provenance", provenance(run) + remark);
-  return run.current ? label : tag("strong", "wb-stale", stale_note) + label;
+  return run.current ? label : tag("strong", "wb-stale", in_words(phrase::record_is_stale)) + label;
 }
 
 }  // namespace
 
 Html view_value(const Run* run, const std::string& name, std::optional<int> decimals) {
-  if (run == nullptr) return tag("span", "wb-value wb-absent", "[not recorded]");
+  if (run == nullptr)
+    return tag("span", "wb-value wb-absent", in_words(phrase::value_not_recorded));
   const Datum datum = run->record.datum(name);
   if (const auto* absent = std::get_if<NotMeasured>(&datum)) {
     const std::string why = machine_label(*run) + ": " + absent->reason;
     return Html::element("span", {{"class", "wb-value wb-absent"}, {"title", why}},
-                         "[not measured]");
+                         in_words(phrase::value_not_measured));
   }
   const std::string spread = spell_spread(datum);
   const Value& value = *run->record.find_value(name);
   const std::string source = value.tool.empty() ? provenance(*run) : value.tool;
-  const std::string title = source + (spread.empty() ? "" : " · quartiles " + spread);
+  const std::string title =
+      source +
+      (spread.empty() ? "" : " · " + in_words({phrase::value_quartiles, {{"range", spread}}}));
   Html html =
       Html::element("span", {{"class", "wb-value"}, {"title", title}}, spell(value, decimals));
   if (!run->record.machine.is_gpu() && value.tool.empty()) {
     html += run->has_meaningless_times()
-                ? Html::element("sup", {{"class", "wb-clock"}, {"title", clock_warning}},
-                                "sim: times mean nothing")
+                ? Html::element(
+                      "sup", {{"class", "wb-clock"}, {"title", in_words(phrase::simulated_clock)}},
+                      in_words(phrase::simulated_clock_mark))
                 : simulator_mark();
   }
   if (!run->current)
-    html += Html::element("sup", {{"class", "wb-stale"}, {"title", stale_note}}, "stale");
+    html +=
+        Html::element("sup", {{"class", "wb-stale"}, {"title", in_words(phrase::record_is_stale)}},
+                      in_words(phrase::stale_mark));
   return html;
 }
 
 Html view_output(Page& page, const Subject& subject, const Run* run, const std::string& name,
                  const std::string& alt) {
-  if (run == nullptr) return tag("p", "wb-missing", "No run has recorded the output " + name + ".");
+  if (run == nullptr)
+    return tag("p", "wb-missing", in_words({phrase::output_not_recorded, {{"name", name}}}));
   const Output* recorded = run->record.find_output(name);
   if (recorded == nullptr) {
-    const std::string text = "Not measured: " + run->record.why_absent(name) + ".";
+    const std::string text =
+        in_words({phrase::output_not_measured, {{"reason", run->record.why_absent(name)}}});
     return tag("figure", "wb-figure",
                tag("p", "wb-missing", text) + tag("figcaption", "", view_label(*run)));
   }
@@ -164,37 +176,40 @@ Html view_output(Page& page, const Subject& subject, const Run* run, const std::
   Html caption = output.caption.empty() ? Html() : tag("span", "wb-caption", output.caption);
   if (!is_from_a_tool(output)) caption += view_clock_warning(*run);
   caption += view_label(*run, may_hold_estimates(*subject.lesson, *run, output)
-                                  ? " · any access counts are estimates"
+                                  ? " · " + in_words(phrase::counts_are_estimates)
                                   : "");
   return tag("figure", "wb-figure",
              view_content(page, subject, *run, output) + tag("figcaption", "", caption));
 }
 
 Html view_details(const Run* run) {
-  if (run == nullptr) return tag("p", "wb-missing", "No run has been recorded.");
+  if (run == nullptr) return tag("p", "wb-missing", in_words(phrase::no_run_recorded));
   const Record& record = run->record;
   const Machine& machine = record.machine;
   Html html;
-  const auto add = [&](const std::string& term, const std::string& text) {
-    if (!text.empty()) html += tag("dt", "", term) + tag("dd", "", text);
+  const auto add = [&](const messages::Message& term, const std::string& text) {
+    if (!text.empty()) html += tag("dt", "", in_words(term)) + tag("dd", "", text);
   };
-  add("Skipped", record.skipped);
-
-  add("Run under", join(record.tools, ", "));
-  add("Machine", machine_label(*run) +
-                     (!machine.is_gpu() ? ""
-                                        : fmt::format(", compute capability {}, {} SMs, driver {}",
-                                                      machine.compute_capability,
-                                                      machine.multiprocessors, machine.driver)));
-  add("Compiled with", std::string(trim(machine.toolkit + " " + join(record.flags, " "))));
-  add("Date", record.date + (run->current ? "" : std::string(". ") + stale_note));
+  add(phrase::detail_skipped, record.skipped);
+  add(phrase::detail_tools, join(record.tools, ", "));
+  const messages::Message gpu{phrase::detail_gpu,
+                              {{"machine", machine_label(*run)},
+                               {"capability", machine.compute_capability},
+                               {"count", machine.multiprocessors},
+                               {"driver", machine.driver}}};
+  add(phrase::detail_machine, machine.is_gpu() ? in_words(gpu) : machine_label(*run));
+  add(phrase::detail_compiler, std::string(trim(machine.toolkit + " " + join(record.flags, " "))));
+  add(phrase::detail_date,
+      run->current ? record.date : in_words({phrase::detail_stale_date, {{"date", record.date}}}));
   html = tag("dl", "wb-details", html) + view_checks(record.checks);
 
-  Table values{{"Name", "Value, with quartiles", "Unit"}, {}};
+  Table values{{in_words(phrase::name_column), in_words(phrase::value_with_quartiles),
+                in_words(phrase::unit_column)},
+               {}};
   for (const Value& value : record.values)
     values.rows.push_back({value.name, value.datum, value.unit});
   if (values.rows.empty()) return html;
-  return html + folded("All recorded values", view_clock_warning(*run) + view_table(values));
+  return html + folded(in_words(phrase::all_values), view_clock_warning(*run) + view_table(values));
 }
 
 }  // namespace workbook

@@ -1,33 +1,39 @@
 #include "record/anchors.hpp"
 #include "support/text.hpp"
+#include "weave/sentence.hpp"
 #include "weave/views.hpp"
 
 namespace workbook {
 namespace {
 
 Html view_verdict(const Run& run, const Claim& claim) {
-  const auto item = [&](const char* style, const std::string& verdict, const std::string& detail) {
+  const auto item = [&](const char* style, const messages::Message& word, const std::string& why) {
+    const Filling verdict{"verdict", tag("strong", "", in_words(word))};
+    const Filling machine{"machine", machine_label(run)};
     return tag("li", std::string("wb-") + style,
-               tag("strong", "", verdict) + " on " + machine_label(run) +
-                   (detail.empty() ? "" : ": " + detail));
+               why.empty() ? sentence(phrase::claim_verdict, {verdict, machine})
+                           : sentence(phrase::claim_verdict_with_grounds,
+                                      {verdict, machine, {"grounds", why}}));
   };
-  if (!run.current) return item("unknown", "Not judged", "its record is stale");
-  const std::string evidence =
-      grounds(claim, run.record) + (run.has_meaningless_times() ? " (its times mean nothing)" : "");
+  if (!run.current)
+    return item("unknown", phrase::claim_not_judged, in_words(phrase::claim_record_is_stale));
+  std::string evidence = grounds(claim, run.record);
+  if (run.has_meaningless_times())
+    evidence = in_words({phrase::claim_times_mean_nothing, {{"grounds", evidence}}});
   switch (judge(claim, run.record)) {
     case Verdict::holds:
-      return item("holds", "Holds", evidence);
+      return item("holds", phrase::claim_holds, evidence);
     case Verdict::fails:
-      return item("fails", "Fails", evidence);
+      return item("fails", phrase::claim_fails, evidence);
     case Verdict::acknowledged:
-      return item("fails", "Fails, as is known,", evidence);
+      return item("fails", phrase::claim_fails_as_known, evidence);
     case Verdict::not_applicable:
-      return item("unknown", "Does not apply",
-                  "it is about compute capability " + claim.capability);
+      return item("unknown", phrase::claim_not_applicable,
+                  in_words({phrase::claim_is_about, {{"capability", claim.capability}}}));
     case Verdict::not_measured:
       break;
   }
-  return item("unknown", "Not measured", "");
+  return item("unknown", phrase::claim_not_measured, "");
 }
 
 bool fails(const Run& run, const Claim& claim) {
@@ -36,7 +42,9 @@ bool fails(const Run& run, const Claim& claim) {
 }
 
 Html in_box(const Claim& claim, const Html& inside) {
-  const Html title = tag("p", "wb-claim-title", "Claim " + tag("code", "", claim.condition));
+  const Html title =
+      tag("p", "wb-claim-title",
+          sentence(phrase::claim_title, {{"condition", tag("code", "", claim.condition)}}));
   return tag("div", "wb-claim", title + inside);
 }
 
@@ -50,8 +58,7 @@ Html view_claim(const Subject& subject, const Claim& claim) {
   const auto pick = [&](const Run& choice) { return run_for(subject, choice, is_judged); };
   const auto draw = [&](const Run* chosen) {
     if (chosen == nullptr)
-      return tag("ul", "wb-verdicts",
-                 tag("li", "wb-unknown", "Not measured: no run has been recorded"));
+      return tag("ul", "wb-verdicts", tag("li", "wb-unknown", in_words(phrase::claim_has_no_run)));
     Html verdicts = view_verdict(*chosen, claim);
     // That a claim fails somewhere is news to the reader of any machine.
     for (const Run* other : choices) {
@@ -77,16 +84,18 @@ Html view_warnings(const Subject& subject) {
     } else if (run.record.failure) {
       const Html report =
           tag("pre", "wb-wrap", with_current_lines(*run.record.failure, *subject.lesson));
-      html +=
-          tag("div", "wb-warning", tag("p", "", "This lesson failed. " + provenance(run)) + report);
+      html += tag(
+          "div", "wb-warning",
+          tag("p", "", in_words({phrase::lesson_has_failed, {{"run", provenance(run)}}})) + report);
     } else if (!run.record.skipped.empty()) {
       html += tag("p", "wb-missing",
-                  "Skipped on " + machine_label(run) + ": " + run.record.skipped + ".");
+                  in_words({phrase::lesson_was_skipped,
+                            {{"machine", machine_label(run)}, {"reason", run.record.skipped}}}));
     }
   }
   if (stale.empty()) return html;
-  const std::string text =
-      "Stale: this lesson has changed since it was recorded on " + join(stale, " and ") + ".";
+  const std::string text = in_words(
+      {phrase::lesson_is_stale, {{"machines", join(stale, in_words(phrase::site_comma))}}});
   return html + tag("div", "wb-warning", tag("p", "", text));
 }
 

@@ -6,12 +6,13 @@
 #include <span>
 
 #include "literate/declarations.hpp"
+#include "record/published_wording.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
-#include "weave/download.hpp"
 #include "weave/hardware.hpp"
-#include "weave/notebook.hpp"
 #include "weave/prose_weaver.hpp"
+#include "weave/sentence.hpp"
+#include "weave/view_downloads.hpp"
 #include "weave/views.hpp"
 
 namespace workbook {
@@ -29,8 +30,10 @@ std::string title_from_name(const std::string& name) {
   return title.empty() ? "Untitled" : as_markdown(title);
 }
 
-std::string toctree(const std::vector<std::string>& names, const std::string& options) {
-  std::string text = "```{toctree}\n" + options + "\n\n";
+std::string toctree(const std::vector<std::string>& names, const messages::Message& caption,
+                    const std::string& options = ":maxdepth: 1") {
+  std::string text =
+      "```{toctree}\n" + options + "\n:caption: " + as_one_line(in_words(caption)) + "\n\n";
   for (const std::string& name : names) text += "/" + name + '\n';
   return names.empty() ? "" : text + "```";
 }
@@ -58,9 +61,8 @@ class Weaver {
         if (lesson.chapter == chapter) names.push_back(add_lesson(subjects_.at(lesson.id)));
       }
       for (const std::string& name : add_side_pages(chapter)) names.push_back(name);
-      const std::string contents =
-          toctree(names, ":maxdepth: 1\n:caption: Lessons") + "\n\n" +
-          toctree(add_exercises(chapter), ":maxdepth: 1\n:caption: Exercises");
+      const std::string contents = toctree(names, phrase::toc_lessons) + "\n\n" +
+                                   toctree(add_exercises(chapter), phrase::toc_exercises);
       chapters.push_back(add_markdown(index_of(chapter), title_from_name(chapter), contents));
     }
     std::vector<std::string> appendices = add_side_pages("");
@@ -70,8 +72,8 @@ class Weaver {
     }
     appendices.push_back(add_reference());
     add_markdown(index_of(""), as_markdown(course_.title),
-                 practice + toctree(chapters, ":maxdepth: 2\n:titlesonly:\n:caption: Chapters") +
-                     "\n\n" + toctree(appendices, ":maxdepth: 1\n:caption: Reference"));
+                 practice + toctree(chapters, phrase::toc_chapters, ":maxdepth: 2\n:titlesonly:") +
+                     "\n\n" + toctree(appendices, phrase::toc_reference));
     return std::move(woven_);
   }
 
@@ -89,16 +91,19 @@ class Weaver {
   std::string add_run_pages() {
     std::vector<Exercise> exercises;
     for (const ShownExercise& shown : manuscript_.exercises) exercises.push_back(shown.exercise);
-    add_run_files(course_.flags, exercises, woven_.run_files);
-    run_pages_ = {free_name("playground"), exercises.empty() ? "" : free_name("progress")};
+    if (!manuscript_.is_translation) add_run_files(course_.flags, exercises, woven_.run_files);
+    if (!manuscript_.language.empty())
+      add_wording(manuscript_.language, exercises, woven_.run_files);
+    run_pages_ = {free_name("playground"), exercises.empty() ? "" : free_name("progress"),
+                  manuscript_.is_translation};
     invitation_ = view_invitation(*run_pages_, exercises.empty() ? nullptr : &exercises.front());
     std::vector<std::string> names{run_pages_->playground};
-    woven_.pages.push_back(weave_playground(names.back(), manuscript_.playground_examples));
+    woven_.pages.push_back(weave_playground(*run_pages_, manuscript_.playground_examples));
     if (!exercises.empty()) {
       names.push_back(run_pages_->progress);
-      woven_.pages.push_back(weave_progress(names.back()));
+      woven_.pages.push_back(weave_progress(*run_pages_));
     }
-    return toctree(names, ":maxdepth: 1\n:caption: In your browser") + "\n\n";
+    return toctree(names, phrase::toc_in_browser) + "\n\n";
   }
 
   /// A folder that has no index.md gets an empty one.
@@ -118,7 +123,9 @@ class Weaver {
     weaver.add(markdown.prose);
     page.add_lines(ending);
     if (page.title.empty()) page.title = default_title;
-    add_head(page, "", selector(weaver.choices()) + (name == "index" ? invitation_ : Html()));
+    add_head(page, "",
+             selector(weaver.choices()) +
+                 (name == "index" ? edition_note(manuscript_.credits) + invitation_ : Html()));
     woven_.pages.push_back(std::move(page));
     return name;
   }
@@ -143,33 +150,10 @@ class Weaver {
     return names;
   }
 
-  Html view_download(Page& page, const Lesson& lesson) const {
-    const auto link = [&](const std::string& name, const std::string& path,
-                          const std::string& bytes) {
-      const std::string url = page.attach("files/" + path, bytes);
-      return Html::element("a", {{"href", url}, {"download", fs::path(path).filename()}}, name);
-    };
-    const Download download = make_download(lesson, course_.flags, manuscript_.library);
-    const std::string base = "chapters/" + lesson.name.chapter + "/" + lesson.name.stem;
-    Html text = "Download " + link(lesson.name.stem + ".cu", base + ".cu", download.text);
-    for (const auto& [name, code] : download.further_sources)
-      text += ", " + link(name, base + "/" + name, code);
-    text += download.further_sources.empty() ? ", which" : ", each of which";
-    text += lesson.other_headers.empty()
-                ? " holds the headers that it needs"
-                : " lacks the headers that it finds by a flag, a macro or an absolute path";
-    for (const DataFile& file : lesson.data)
-      text += ", and " + link(file.name, file.path, file.bytes);
-    text += lesson.data.empty() ? ". Then:" : ". Keep those paths. Then:";
-    const Html whole = tag("p", "", text) +
-                       tag("div", "highlight", tag("pre", "wb-wrap", download.command)) +
-                       offer_notebook(page, lesson, download, subjects_);
-    const Source& own = lesson.sources.front();
-    return whole + tag("p", "",
-                       "To read or edit, take " +
-                           link("the lesson's own file", "own/" + lesson.name.path(), own.text) +
-                           ", which has only the " + counted(split_lines(own.text).size(), "line") +
-                           " behind this page.");
+  /// What only a translation says.
+  Html edition_note(const std::string& text) const {
+    const bool is_said = manuscript_.is_translation && !text.empty();
+    return is_said ? tag("p", "wb-note wb-edition-note", text) : Html();
   }
 
   static void add_further_sources(Page& page, const Lesson& lesson) {
@@ -183,19 +167,21 @@ class Weaver {
   /// What the page's code does not show of how the program was started.
   static Html view_start(const Lesson& lesson) {
     if (lesson.options.arguments.empty() && lesson.options.input.empty()) return {};
-    return tag("p", "wb-note",
-               "This lesson runs as " + tag("code", "", command_to_run(lesson)) + ".");
+    return tag(
+        "p", "wb-note",
+        sentence(phrase::lesson_runs_as, {{"command", tag("code", "", command_to_run(lesson))}}));
   }
 
   static void add_headers(Page& page, const Lesson& lesson) {
-    if (lesson.sources.size() > 1 + lesson.linked_sources.size()) page.add_lines("## Headers");
+    if (lesson.sources.size() > 1 + lesson.linked_sources.size())
+      page.add_lines(heading(2, phrase::heading_headers));
     for (const Source& header : std::span(lesson.sources).subspan(1)) {
       if (std::ranges::count(lesson.linked_sources, header.path) > 0) continue;
       page.add_view(folded_code(fs::path(header.path).filename(), header.text, 1));
     }
   }
 
-  static void add_kernels(Page& page, const Lesson& lesson) {
+  void add_kernels(Page& page, const Lesson& lesson) const {
     std::string kernels;
     std::string types;
     for (const Source& source : lesson.sources) {
@@ -204,13 +190,13 @@ class Weaver {
     }
     page.declarations = types + kernels;
     if (page.declarations.empty()) return;
-    const char* heading = types.empty()     ? "Kernels"
-                          : kernels.empty() ? "Types"
-                                            : "Kernels and types";
+    page.add_lines(heading(2, types.empty()     ? phrase::heading_kernels
+                              : kernels.empty() ? phrase::heading_types
+                                                : phrase::heading_kernels_and_types));
+    page.add_view(edition_note(in_words(phrase::comments_untranslated)));
     page.add_lines(
-        fmt::format("## {2}\n\n```{{eval-rst}}\n"
-                    ".. doxygenfile:: kernels.cuh\n   :project: {0}\n```\n\n% {1}",
-                    project_of(page.name), hash_of(page.declarations), heading));
+        fmt::format("```{{eval-rst}}\n.. doxygenfile:: kernels.cuh\n   :project: {}\n```\n\n% {}",
+                    project_of(page.name), hash_of(page.declarations)));
   }
 
   std::string add_lesson(const Subject& subject) {
@@ -231,22 +217,25 @@ class Weaver {
       for (const Output& output : run->record.outputs) {
         if (weaver.has_placed(output.name)) continue;
         const Html view = weaver.own_output(output.name);
-        rest += output.name == "ptxas" ? folded("The compiler's report in full", view) : view;
+        rest +=
+            output.name == "ptxas" ? folded(in_words(phrase::compilers_full_report), view) : view;
       }
     }
-    if (!rest.empty()) page.add_lines(lesson.cells.size() > 1 ? "## Other output" : "## Output");
+    if (!rest.empty())
+      page.add_lines(heading(
+          2, lesson.cells.size() > 1 ? phrase::heading_other_output : phrase::heading_output));
     page.add_view(rest);
     page.add_view(tag("span", "wb-lesson-end", {}));  // The PDF and the slides stop here.
-    if (run_pages_) add_lesson_panel(page, lesson);
-    if (run_pages_ && why_not_in_a_page(lesson).empty()) {
+    if (run_pages_) add_lesson_panel(page, lesson, *run_pages_);
+    if (run_pages_ && !manuscript_.is_translation && why_not_in_a_page(lesson).empty()) {
       add_run_files(course_.flags, lesson, woven_.run_files);
     }
     add_headers(page, lesson);
     add_kernels(page, lesson);
-    page.add_lines("## About this run");
+    page.add_lines(heading(2, phrase::heading_about_run));
     page.add_view(variants(
                       "div", weaver.choices(), [](const Run& run) { return &run; }, view_details) +
-                  view_download(page, lesson));
+                  view_downloads(page, lesson, manuscript_));
 
     page.title = lesson.name.id + " " +
                  (page.title.empty() ? title_from_name(lesson.name.stem) : page.title);
@@ -257,11 +246,10 @@ class Weaver {
   }
 
   std::string add_reference() {
-    Page page{reference_page, "src/lesson/wb", "The lesson library"};
-    page.add_lines("# " + page.title +
-                   "\n\nLessons include `<wb/lesson.cuh>`, which brings in all of these headers "
-                   "but `wb/image.hpp` and `wb/profile.cuh`. Leave out every `caller` parameter: "
-                   "it lets an error name your line.");
+    Page page{reference_page, "src/lesson/wb", in_words(phrase::library_title)};
+    page.add_lines(heading(1, phrase::library_title) + "\n\n" +
+                   in_words(phrase::library_introduction));
+    page.add_view(edition_note(in_words(phrase::comments_untranslated)));
     for (const auto& [name, source] : manuscript_.library) {
       const fs::path header = name;
       if (header.parent_path() != "wb" || header.stem() == "lesson") continue;

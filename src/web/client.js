@@ -19,7 +19,7 @@ let stopping = new AbortController();
 
 /**
  * Several requests may be under way at once. Rejects only if the engine cannot be loaded, or crashes.
- * @param {import("./protocol.js").Request} request
+ * @param {import("./protocol.js").Request & {language?: string}} request
  * @param {(progress: Progress) => void} [onProgress]
  * @returns {Promise<import("./protocol.js").Response | null>} Null if `stop` ended it.
  */

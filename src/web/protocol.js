@@ -11,7 +11,7 @@
 //        data-examples='[{"title": "A first kernel", "code": "..."}]'>
 //   <div class="wb-run" data-kind="progress" data-root="./">
 //
-// `data-root` leads to the top of the site. `data-hints` and `data-solution` are absent where there
+// `data-root` leads to the top of the edition. `data-hints` and `data-solution` are absent where there
 // are none. `data-progress` is from the top, and differs if the course has a page of that name.
 // What the element holds is for a reader without scripts, and the page replaces it.
 
@@ -42,7 +42,8 @@
  * )} Request
  * `check` judges `work[exercise].code`. Its `seed` is a fresh random whole number below 1,000,000,
  * and `threads` asks who touches each array of the first case, whatever the verdict. `unpack` takes
- * a file's name and bytes. `replay` asks for a block that replays the kernels.
+ * a file's name and bytes. `replay` asks for a block that replays the kernels. Any request may add
+ * the `language` of the page, such as "zh", to be answered in that.
  */
 
 /**

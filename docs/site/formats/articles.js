@@ -34,7 +34,8 @@ async function prepareArticles() {
     chooseMachine(article, every("main")[0].dataset.machine ?? "");
     endLesson(article, seen);
   }
-  const ofTheSite = ".headerlink, .toctree-wrapper, .wb-invitation, p:has(> a[download])";
+  const ofTheSite =
+    ".headerlink, .toctree-wrapper, .wb-invitation, .wb-edition-note, p:has(> a[download])";
   for (const element of every(ofTheSite, every("main")[0])) {
     if (!element.querySelector("a.reference.download")) element.remove();
   }

@@ -6,6 +6,7 @@ document.addEventListener("DOMContentLoaded", () => {
         target.scrollWidth > target.clientWidth || target.scrollHeight > target.clientHeight;
       if (scrolls) target.setAttribute("tabindex", "0");
       else target.removeAttribute("tabindex");
+      if (target.matches(".wb-drawing")) target.setAttribute("data-hint", say("scrolls_sideways"));
     }
   });
   const boxes = "pre, .table-wrapper, .math-wrapper, div.math, .wb-table, .wb-array, .wb-drawing";

@@ -16,8 +16,8 @@ class ReplayViewer extends HTMLElement {
   #history = replayNode("div", { className: "wb-history" });
   #blocks = replayNode("select", {});
   #follow = replayNode("select", {});
-  #slider = replayNode("input", { type: "range", min: "0", ariaLabel: "Step" });
-  #play = replayNode("button", { type: "button" }, "Play");
+  #slider = replayNode("input", { type: "range", min: "0", ariaLabel: say("viewer_step") });
+  #play = replayNode("button", { type: "button" }, say("viewer_play"));
   #playing = 0;
 
   connectedCallback() {
@@ -34,7 +34,7 @@ class ReplayViewer extends HTMLElement {
     choice.selectedIndex = launches.findIndex((launch) => launch.steps?.length > 0);
     const title =
       launches.length > 1
-        ? replayNode("label", {}, "Launch ", choice)
+        ? replayNode("label", {}, say("viewer_launch"), " ", choice)
         : replayNode("b", {}, titles[0]);
     this.#listSource();
     this.replaceChildren(replayNode("div", { className: "wb-controls" }, title), stage);
@@ -46,7 +46,7 @@ class ReplayViewer extends HTMLElement {
   }
 
   #listSource() {
-    this.#source.ariaLabel = "Source lines";
+    this.#source.ariaLabel = say("viewer_source");
     for (const { file, lines } of this.#trace.sources) {
       if (this.#trace.sources.length > 1) this.#source.append(replayNode("b", {}, file));
       for (const { line, text } of lines) {
@@ -64,19 +64,19 @@ class ReplayViewer extends HTMLElement {
   #open(launch, stage) {
     this.#pause();
     if (!(launch.steps?.length > 0)) {
-      stage.replaceChildren(replayNode("p", {}, launch.refusal ?? "It touched no array."));
+      stage.replaceChildren(replayNode("p", {}, launch.refusal ?? say("viewer_no_array")));
       return;
     }
     const story = new ReplayStory(this.#trace, new ReplayTimeline(launch));
     this.#arrays.onChoose = (array, cell) => this.#showHistory(story, array, cell);
-    this.#history.replaceChildren("Choose a cell to see who touches it.");
+    this.#history.replaceChildren(say("viewer_choose_cell"));
     const key = [
-      ["wb-read", "read"],
-      ["wb-written", "written"],
-      ["wb-unread", "written, and never read"],
-      ["wb-race", "race"],
+      ["wb-read", say("viewer_key_read")],
+      ["wb-written", say("viewer_key_written")],
+      ["wb-unread", say("viewer_key_unread")],
+      ["wb-race", say("viewer_key_race")],
     ].map(([className, text]) => replayNode("span", { className }, text));
-    const units = "Follow a warp or a thread, and each cell shows its sector or bank.";
+    const units = say("viewer_key_units");
     const picture = replayNode("div", { className: "wb-picture" }, this.#arrays);
     stage.replaceChildren(
       replayNode("div", { className: "wb-controls" }, ...this.#choices(story)),
@@ -106,7 +106,7 @@ class ReplayViewer extends HTMLElement {
     const [first, last = first] = still.dataset.step?.split("-").map(Number) ?? [usual];
     timeline.showStep(last);
     timeline.start = Math.max(Math.min(first - 1, timeline.start), 0);
-    const names = [...this.#follow.options].map((option) => option.text);
+    const names = [...this.#follow.options].map((option) => option.value);
     this.#follow.selectedIndex = Math.max(names.indexOf(still.dataset.follow ?? ""), 0);
     this.#follow.dispatchEvent(new Event("change"));
   }
@@ -122,25 +122,31 @@ class ReplayViewer extends HTMLElement {
       this.#goTo(story, first + 1);
     };
 
-    const threads = launch.threads.map((name, first) => ({ name: `thread ${name}`, first }));
-    const groups = [
-      ...threads
-        .filter(({ first }) => first % 32 === 0)
-        .map(({ first }) => ({ name: `warp ${first / 32}`, first, count: 32 })),
-      ...threads.map((thread) => ({ ...thread, count: 1 })),
-    ];
+    const threads = launch.threads.map((name, first) => ({
+      kind: "thread",
+      name,
+      first,
+      count: 1,
+    }));
+    const warps = threads
+      .filter(({ first }) => first % 32 === 0)
+      .map(({ first }) => ({ kind: "warp", name: String(first / 32), first, count: 32 }));
+    const groups = [...warps, ...threads];
     const follow = this.#follow;
-    follow.replaceChildren(
-      new Option("all threads"),
-      ...groups.map(({ name }) => new Option(name)),
-    );
+    // An option's value is what a lesson's `:follow:` says, in any language.
+    const optionOf = (/** @type {(typeof groups)[number]} */ { kind, name }) =>
+      new Option(
+        say(kind === "warp" ? "viewer_warp" : "viewer_thread", { name }),
+        `${kind} ${name}`,
+      );
+    follow.replaceChildren(new Option(say("viewer_all_threads")), ...groups.map(optionOf));
     follow.onchange = () => {
       timeline.followed = groups[follow.selectedIndex - 1];
       this.#draw(story);
     };
     return [
-      replayNode("label", {}, "Block ", this.#blocks),
-      replayNode("label", {}, "Follow ", follow),
+      replayNode("label", {}, say("viewer_block"), " ", this.#blocks),
+      replayNode("label", {}, say("viewer_follow"), " ", follow),
     ];
   }
 
@@ -149,13 +155,14 @@ class ReplayViewer extends HTMLElement {
     const { timeline, launch } = story;
     /** @type {[string, () => void][]} */
     const moves = [
-      ["Previous barrier", () => timeline.moveByBarrier(-1)],
-      ["Previous line", () => timeline.showStep(timeline.end - 1)],
-      ["Next line", () => timeline.showStep(timeline.end + 1)],
-      ["Next barrier", () => timeline.moveByBarrier(1)],
+      [say("viewer_previous_barrier"), () => timeline.moveByBarrier(-1)],
+      [say("viewer_previous_line"), () => timeline.showStep(timeline.end - 1)],
+      [say("viewer_next_line"), () => timeline.showStep(timeline.end + 1)],
+      [say("viewer_next_barrier"), () => timeline.moveByBarrier(1)],
     ];
     const racer = launch.events.findIndex((event) => event?.rival !== undefined);
-    if (racer >= 0) moves.push(["First race", () => timeline.showStep(timeline.stepOf(racer) + 1)]);
+    if (racer >= 0)
+      moves.push([say("viewer_first_race"), () => timeline.showStep(timeline.stepOf(racer) + 1)]);
 
     this.#slider.max = String(launch.steps.length);
     this.#slider.oninput = () => this.#goTo(story, this.#slider.valueAsNumber);
@@ -175,7 +182,7 @@ class ReplayViewer extends HTMLElement {
   #start(story) {
     const { timeline, launch } = story;
     if (timeline.end === launch.steps.length) timeline.showStep(0);
-    this.#play.textContent = "Pause";
+    this.#play.textContent = say("viewer_pause");
     this.#playing = setInterval(() => {
       timeline.showStep(timeline.end + 1);
       this.#draw(story);
@@ -186,7 +193,7 @@ class ReplayViewer extends HTMLElement {
   #pause() {
     clearInterval(this.#playing);
     this.#playing = 0;
-    this.#play.textContent = "Play";
+    this.#play.textContent = say("viewer_play");
   }
 
   /**
@@ -203,7 +210,7 @@ class ReplayViewer extends HTMLElement {
   #draw(story) {
     const { timeline, launch } = story;
     const only = this.#arrays.show(timeline);
-    const arrows = only === undefined ? "" : `The arrows are thread ${launch.threads[only]}'s.`;
+    const arrows = only === undefined ? "" : say("story_arrows", { thread: launch.threads[only] });
     this.#summary.textContent = [story.summary, story.costs, arrows].join(" ");
     this.#slider.valueAsNumber = timeline.end;
     this.#blocks.value = String(timeline.block);
@@ -237,17 +244,24 @@ class ReplayViewer extends HTMLElement {
     const items = events.slice(0, ReplayViewer.longestHistory).map((event) => {
       const step = story.timeline.stepOf(event) + 1;
       const onclick = () => this.#goTo(story, step);
-      const link = replayNode("button", { type: "button", onclick }, `Step ${step}`);
+      const link = replayNode(
+        "button",
+        { type: "button", onclick },
+        say("story_step_link", { step }),
+      );
       const { rival, unread } = story.launch.events[event];
-      const remark = rival !== undefined ? ", in a race" : unread ? ", which no thread reads" : "";
-      return replayNode("li", {}, link, ` ${story.event(event)}${remark}`);
+      const remark = rival !== undefined ? "story_in_race" : unread ? "story_unread" : undefined;
+      const text = story.event(event);
+      return replayNode("li", {}, link, " ", remark ? say(remark, { event: text }) : text);
     });
     const more = events.length - items.length;
     this.#history.replaceChildren(
-      replayNode("b", {}, story.cell({ array, cell })),
-      ` is touched ${ReplayStory.counted(events.length, "time")}.`,
+      ...sayWith("story_touched", {
+        cell: replayNode("b", {}, story.cell({ array, cell })),
+        count: events.length,
+      }),
       replayNode("ol", {}, ...items),
-      more > 0 ? `And ${more} more.` : "",
+      more > 0 ? say("story_more", { count: more }) : "",
     );
   }
 }

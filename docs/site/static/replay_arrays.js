@@ -16,6 +16,11 @@ function replayNode(name, properties, ...children) {
 class ReplayArrays extends HTMLElement {
   /** More than this are a thicket, and only one thread's are drawn. */
   static mostArrows = 130;
+  static captions = {
+    global: "viewer_in_global",
+    shared: "viewer_in_shared",
+    constant: "viewer_in_constant",
+  };
 
   /** @type {(array: number, cell: number) => void} */
   onChoose = () => {};
@@ -106,13 +111,17 @@ class ReplayArrays extends HTMLElement {
     this.#cells.set(number, cells);
 
     const offsets = cells.slice(0, columns).map((_, x) => replayNode("th", {}, `+${x}`));
-    const rows = [replayNode("tr", {}, replayNode("th", {}, "at"), ...offsets)];
+    const rows = [replayNode("tr", {}, replayNode("th", {}, say("viewer_at")), ...offsets)];
     for (let first = 0; first < size; first += columns) {
       const head = replayNode("th", { scope: "row" }, String(first));
       rows.push(replayNode("tr", {}, head, ...cells.slice(first, first + columns)));
     }
     const name = replayNode("b", {}, array.name);
-    const caption = replayNode("caption", {}, name, ` in ${array.space} memory`);
+    const caption = replayNode(
+      "caption",
+      {},
+      ...sayWith(ReplayArrays.captions[array.space], { array: name }),
+    );
     const table = replayNode("table", { role: "grid", className: `wb-${array.space}` }, caption);
     table.append(...rows);
     return replayNode("div", { className: size <= columns ? "wb-one-row" : "" }, table);

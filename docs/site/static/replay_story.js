@@ -2,7 +2,9 @@
 
 // biome-ignore lint/correctness/noUnusedVariables: the viewer's other scripts use it.
 class ReplayStory {
-  static verbs = { r: "reads", w: "writes", a: "atomically makes it" };
+  static events = { r: "story_reads", w: "story_writes", a: "story_updates" };
+  static sectors = { r: "story_reads_sectors", w: "story_writes_sectors" };
+  static wavefronts = { r: "story_reads_wavefronts", w: "story_writes_wavefronts" };
 
   /**
    * @param {ReplayTrace} trace
@@ -14,47 +16,46 @@ class ReplayStory {
     this.launch = timeline.launch;
   }
 
-  /**
-   * @param {number} count
-   * @param {string} noun
-   */
-  static counted(count, noun) {
-    return `${count} ${noun}${count === 1 ? "" : "s"}`;
-  }
-
   /** What the steps in view do. */
   get summary() {
     const { start, end, stepsInView: steps, eventsInView: events } = this.timeline;
-    if (end === 0) return "Before the launch. An empty cell has never been written.";
-    const numbers = end - start > 1 ? `Steps ${start + 1} to ${end}` : `Step ${end}`;
+    if (end === 0) return say("story_before");
     const last = steps[steps.length - 1];
     const { line } = this.places[last.place];
-    const threads = new Set(events.map((event) => event.thread)).size;
+    const isOne = end - start <= 1;
+    const where = { all: this.launch.steps.length, block: this.launch.blocks[last.block] };
     const sentences = [
-      `${numbers} of ${this.launch.steps.length}, in block ${this.launch.blocks[last.block]}.`,
+      isOne
+        ? say("story_step", { step: end, ...where })
+        : say("story_steps", { first: start + 1, last: end, ...where }),
     ];
-    if (steps.some((step) => step.events.length > 0)) {
-      const where = end - start > 1 ? "" : ` at line ${line}`;
-      const who = `${ReplayStory.counted(threads, "thread")}${where}`;
+    const count = new Set(events.map((event) => event.thread)).size;
+    if (count > 0) {
+      const cells = this.#tally(events);
       sentences.push(
-        threads > 0 ? `${who}: ${this.#tally(events)}.` : `Only other threads are at work${where}.`,
+        say(isOne ? "story_threads_at_line" : "story_threads", { count, line, cells }),
       );
+    } else if (steps.some((step) => step.events.length > 0)) {
+      sentences.push(say(isOne ? "story_others_at_line" : "story_others", { line }));
     }
-    if (last.events.length === 0) sentences.push(`All meet at the barrier on line ${line}.`);
+    if (last.events.length === 0) sentences.push(say("story_barrier", { line }));
     return sentences.join(" ");
   }
 
   /** @param {ReplayEvent[]} events */
   #tally(events) {
-    /** @type {Map<string, Set<number>>} */
-    const cells = new Map();
+    /** @type {Map<string, {id: string, array: string, cells: Set<number>}>} */
+    const tallies = new Map();
     for (const event of events) {
-      const key = `'${this.launch.arrays[event.array].name}' ${event.kind === "r" ? "read" : "written"}`;
-      cells.set(key, (cells.get(key) ?? new Set()).add(event.cell));
+      const id = event.kind === "r" ? "story_cells_read" : "story_cells_written";
+      const array = this.launch.arrays[event.array].name;
+      const tally = tallies.get(id + array) ?? { id, array, cells: new Set() };
+      tally.cells.add(event.cell);
+      tallies.set(id + array, tally);
     }
-    return [...cells]
-      .map(([what, set]) => `${ReplayStory.counted(set.size, "cell")} of ${what}`)
-      .join(", ");
+    return [...tallies.values()]
+      .map(({ id, array, cells }) => say(id, { array, count: cells.size }))
+      .join(say("story_comma"));
   }
 
   /** What the line in view costs the first of the followed warps that is at work on it. */
@@ -66,10 +67,11 @@ class ReplayStory {
       .filter((cost) => cost.warp === warp)
       .map(({ array, kind, count }) => {
         const { name, space } = this.launch.arrays[array];
-        const unit = space === "shared" ? "wavefront" : "sector";
-        return `${ReplayStory.verbs[kind]} '${name}' in ${ReplayStory.counted(count, unit)}`;
+        const phrases = space === "shared" ? ReplayStory.wavefronts : ReplayStory.sectors;
+        return say(phrases[kind], { array: name, count });
       });
-    return parts.length > 0 ? `Warp ${warp} ${parts.join(", ")}.` : "";
+    const costs = parts.join(say("story_comma"));
+    return costs && say("story_costs", { warp, costs });
   }
 
   /** @param {{array: number, cell: number}} at */
@@ -81,14 +83,18 @@ class ReplayStory {
   event(number) {
     const { kind, thread, value } = this.launch.events[number];
     const { block, place } = this.launch.steps[this.timeline.stepOf(number)];
-    const who = `thread ${this.launch.threads[thread]} of block ${this.launch.blocks[block]}`;
-    return `${who} ${ReplayStory.verbs[kind]} ${value} at line ${this.places[place].line}`;
+    return say(ReplayStory.events[kind], {
+      thread: this.launch.threads[thread],
+      block: this.launch.blocks[block],
+      value,
+      line: this.places[place].line,
+    });
   }
 
   /** @param {ReplayEvent} event One that has a rival. */
   race(event) {
     const both = [event.rival ?? 0, this.launch.events.indexOf(event)].sort((a, b) => a - b);
     const [first, second] = both.map((number) => this.event(number));
-    return `Race on ${this.cell(event)}: ${first}, and ${second}. Nothing puts the two in order.`;
+    return say("story_race", { cell: this.cell(event), first, second });
   }
 }

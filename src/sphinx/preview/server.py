@@ -18,6 +18,7 @@ from pathlib import Path
 
 HOST = "127.0.0.1"
 STAMP_PATH = "/.build"
+SOURCES = ("course.json", "chapters/**/[!.]*[!~]", "figures/**/[!.]*", "translations/**/*.po")
 SCRIPT = f"""<script>
 (async function check() {{
   const latest = await fetch("{STAMP_PATH}").then((reply) => reply.text(), () => null);
@@ -84,7 +85,7 @@ def look_at_sources(course: Path) -> dict[Path, tuple[int, int]]:
     starting, and the build then goes by content.
     """
     paths: list[Path] = []
-    for pattern in ("course.json", "chapters/**/[!.]*[!~]", "figures/**/[!.]*"):
+    for pattern in SOURCES:
         with contextlib.suppress(FileNotFoundError):  # An editor is replacing something.
             paths += course.glob(pattern)
     with contextlib.suppress(FileNotFoundError):

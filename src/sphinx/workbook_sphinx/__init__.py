@@ -2,23 +2,25 @@
 
 import logging
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util.typing import ExtensionMetadata
 
-from . import incremental, sidebar, sources, symbols, warnings_file
-from .angle_brackets import CourseParser
+from . import editions, incremental, sidebar, sources, symbols, warnings_file
 from .assets import MATHJAX, copy_assets
 from .markup import (
     LessonRole,
     PredictDirective,
+    UntranslatedRole,
     ViewDirective,
     ViewRole,
     add_lesson_titles,
     report_unknown_lesson,
 )
+from .parser import CourseParser
 from .references import link_code, link_prose, note_names
 from .search import CourseSearch, KernelDomain
 from .typesetting import keep_punctuation_with_maths, set_number_apart
@@ -26,7 +28,7 @@ from .typesetting import keep_punctuation_with_maths, set_number_apart
 
 def add_doxygen_projects(app: Sphinx, _env: BuildEnvironment, _names: list[str]) -> None:
     """Give Breathe its projects only while reading: a changed setting would re-read every page."""
-    for folder in (app.srcdir.parent / "api").iterdir():
+    for folder in Path(app.config.workbook_api).iterdir():
         app.config.breathe_projects[folder.name] = str(folder / "xml")
 
 
@@ -50,13 +52,15 @@ def name_the_author(
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    for part in (warnings_file, incremental, sidebar, sources, symbols):
+    for part in (warnings_file, editions, incremental, sidebar, sources, symbols):
         part.setup(app)
+    app.add_config_value("workbook_api", "", "")
     app.add_source_parser(CourseParser, override=True)
     app.add_directive("wb", ViewDirective)
     app.add_role("wb", ViewRole())
     app.add_directive("predict", PredictDirective)
     app.add_role("lesson", LessonRole())
+    app.add_role("untranslated", UntranslatedRole())
     app.config.mathjax_path = MATHJAX
     app.connect("env-before-read-docs", add_doxygen_projects)
     app.connect("env-updated", forget_doxygen_projects)

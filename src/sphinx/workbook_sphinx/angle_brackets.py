@@ -7,12 +7,8 @@ index, so there only the few tags count for which Markdown has no spelling.
 
 import re
 
-from docutils import nodes
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
-from myst_parser.mdit_to_docutils.sphinx_ import SphinxRenderer
-from myst_parser.parsers.mdit import create_md_parser
-from myst_parser.parsers.sphinx_ import MystParser
 
 UNCLOSED = {"br", "wbr", "hr", "img", "input", "source", "track", "embed", "area", "col", "li", "p"}
 IN_HEADINGS = {"sub", "sup", "kbd"}
@@ -54,13 +50,3 @@ def keep_all_brackets(state: StateCore) -> None:
         if token.type == "inline":
             keep_brackets(token.children or [], in_heading)
         in_heading = token.type == "heading_open"
-
-
-class CourseParser(MystParser):
-    """A woven page has no front matter, so the settings are always the site's."""
-
-    def parse(self, inputstring: str, document: nodes.document) -> None:
-        parser = create_md_parser(document.settings.env.myst_config, SphinxRenderer)
-        parser.core.ruler.after("inline", "angle_brackets", keep_all_brackets)
-        parser.options["document"] = document
-        parser.render(inputstring)

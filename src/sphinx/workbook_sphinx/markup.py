@@ -2,6 +2,7 @@
 
 import json
 from functools import lru_cache
+from html import escape
 from pathlib import Path
 from typing import TypedDict
 
@@ -13,6 +14,7 @@ from sphinx.util import logging
 from sphinx.util.docutils import ReferenceRole, SphinxDirective, SphinxRole
 
 from .drawing_cache import cached_drawing
+from .editions import words_of
 
 Parsed = tuple[list[nodes.Node], list[nodes.system_message]]
 
@@ -103,6 +105,13 @@ class ViewRole(SphinxRole):
         return [markup(part["text"]) for part in view(self.env, self.text)], []
 
 
+class UntranslatedRole(SphinxRole):
+    """Follows a passage that an edition shows in the original."""
+
+    def run(self) -> Parsed:
+        return [nodes.inline("", self.text, classes=["wb-untranslated"])], []
+
+
 class PredictDirective(SphinxDirective):
     """Asks a question, and hides its content until the reader has answered."""
 
@@ -112,10 +121,12 @@ class PredictDirective(SphinxDirective):
 
     def run(self) -> list[nodes.Node]:
         question, messages = self.parse_inline(self.arguments[0], lineno=self.lineno)
+        words = words_of(self.config)
+        title, answer = escape(words["predict_title"]), escape(words["predict_answer"])
         return [
-            markup('<div class="wb-predict"><p class="wb-predict-title">Predict</p>'),
+            markup(f'<div class="wb-predict"><p class="wb-predict-title">{title}</p>'),
             nodes.paragraph("", "", *question),
-            markup("<details><summary>Show what happened</summary>"),
+            markup(f"<details><summary>{answer}</summary>"),
             *self.parse_content_to_nodes(),
             markup("</details></div>"),
             *messages,

@@ -89,9 +89,9 @@ void Annotator::add_log(const std::string& log) {
 void Annotator::add_finding(const messages::Finding& finding, Severity severity) {
   const Message brief{phrase::finding_at_its_line,
                       {{"kind", name_of(finding.kind)}, {"explanation", finding.explanation}}};
-  const int line = mark(finding.place, severity, in_english(brief));
+  const int line = mark(finding.place, severity, in_words(brief));
   const Message& about_other = finding.note.empty() ? brief : finding.note;
-  const int other = mark(finding.other, Severity::note, in_english(about_other));
+  const int other = mark(finding.other, Severity::note, in_words(about_other));
   show(severity, describe_fault({{}, finding}), line != 0 ? line : other);
 }
 
@@ -105,7 +105,7 @@ void Annotator::add_fault(const Fault& fault) {
     if (!sentence.is(phrase::budget_spent_here)) continue;
     const Message brief{phrase::budget_at_its_line,
                         {{"budget", sentences.front()}, *sentence.find("count")}};
-    const int line = mark(place_in(sentence), Severity::note, in_english(brief));
+    const int line = mark(place_in(sentence), Severity::note, in_words(brief));
     if (first_line == 0) first_line = line;
   }
   show(Severity::error, describe_fault(fault), first_line);
@@ -113,12 +113,12 @@ void Annotator::add_fault(const Fault& fault) {
 
 void Annotator::add_warnings(const Sentences& warnings, std::size_t most) {
   for (std::size_t i = 0; i < std::min(warnings.size(), most); ++i) {
-    const std::string brief = in_english(*warnings[i].argument<Message>("text"));
+    const std::string brief = in_words(*warnings[i].argument<Message>("text"));
     const int line = mark(place_in(warnings[i]), Severity::warning, brief);
-    show(Severity::warning, in_english(warnings[i]), line);
+    show(Severity::warning, in_words(warnings[i]), line);
   }
   if (warnings.size() <= most) return;
-  response_.add_text(in_english({phrase::rest_left_out, {{"count", warnings.size() - most}}}));
+  response_.add_text(in_words({phrase::rest_left_out, {{"count", warnings.size() - most}}}));
 }
 
 int Annotator::mark(const messages::SourceLine& place, Severity severity, const std::string& text) {

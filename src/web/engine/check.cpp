@@ -23,15 +23,15 @@ void add_cases(const Assessment& assessment, Response& response) {
     Json reasons = Json::array();
     for (const Reason reason : reasons_of({&result, 1})) reasons.push_back(name_of(reason));
     cases.push_back(
-        {{"name", in_english(result.name)},
+        {{"name", in_words(result.name)},
          {"passed", result.passed()},
-         {"label", in_english(result.passed() ? phrase::case_passes : phrase::case_fails)},
+         {"label", in_words(result.passed() ? phrase::case_passes : phrase::case_fails)},
          {"details", details_of(result)},
          {"reasons", reasons}});
   }
   response.add({{"type", "cases"}, {"cases", cases}});
   if (const std::size_t left = assessment.case_count - assessment.results.size(); left > 0) {
-    response.add_text(in_english({phrase::cases_not_run, {{"count", left}}}));
+    response.add_text(in_words({phrase::cases_not_run, {{"count", left}}}));
   }
 }
 
@@ -48,13 +48,13 @@ void add_element_map(const Difference& difference, Response& response) {
                               : Message{phrase::element_map_in_patches,
                                         {array, {"across", map.across}, {"down", map.down}}};
   response.add({{"type", "elements"},
-                {"caption", in_english(caption)},
+                {"caption", in_words(caption)},
                 {"columns", map.columns},
                 {"cells", cells},
                 {"legend",
-                 {{"right", in_english(phrase::element_is_right)},
-                  {"untouched", in_english(phrase::element_is_untouched)},
-                  {"wrong", in_english(phrase::element_is_wrong)}}}});
+                 {{"right", in_words(phrase::element_is_right)},
+                  {"untouched", in_words(phrase::element_is_untouched)},
+                  {"wrong", in_words(phrase::element_is_wrong)}}}});
 }
 
 void add_thread_maps(const std::vector<TracedArray>& arrays, Response& response) {
@@ -65,7 +65,7 @@ void add_thread_maps(const std::vector<TracedArray>& arrays, Response& response)
           {{"label", label_of(touchers)}, {"count", touchers.count}, {"block", touchers.block}});
     }
     response.add({{"type", "threads"},
-                  {"caption", in_english(introduce_threads(operand))},
+                  {"caption", in_words(introduce_threads(operand))},
                   {"columns", columns_to_draw(operand)},
                   {"cells", cells}});
   }
@@ -101,8 +101,8 @@ void illustrate(const Assessment& assessment, const AnswerProgram& program,
                   response);
   const Difference& difference = *failure->difference;
   if (difference.operand.width == 0) return;
-  response.add_picture(in_english(phrase::difference_caption),
-                       in_english({phrase::difference_alt, {{"array", difference.operand.name}}}),
+  response.add_picture(in_words(phrase::difference_caption),
+                       in_words({phrase::difference_alt, {{"array", difference.operand.name}}}),
                        "image/bmp", difference_picture(difference));
 }
 
@@ -110,7 +110,7 @@ void add_all_threads(const AnswerProgram& program, const TestCase& test, Respons
   response.add_heading({phrase::threads_with_case, {{"case", test.name}}});
   const std::vector<TracedArray> arrays = trace_arrays(program, test, true);
   add_thread_maps(arrays, response);
-  if (arrays.empty()) response.add_text(in_english(phrase::no_threads_seen));
+  if (arrays.empty()) response.add_text(in_words(phrase::no_threads_seen));
 }
 
 }  // namespace
@@ -144,13 +144,13 @@ Response check_answer(const Json& request, Computer& computer) {
       add_remarks_on_pass(assessment, annotator, response);
       const auto [caption, columns, rows] =
           compare_with_solution(runner, exercise, program, cases, assessment);
-      if (!rows.empty()) response.add_table(in_english(caption), columns, rows);
+      if (!rows.empty()) response.add_table(in_words(caption), columns, rows);
     }
     if (request.value("replay", false)) {
       const auto [name, replay] = replay_answer(program, answer, cases, assessment);
-      response.add_replay(in_english({phrase::replay_with_case, {{"case", name}}}), replay);
+      response.add_replay(in_words({phrase::replay_with_case, {{"case", name}}}), replay);
     }
-    response.add_text(in_english({phrase::checked_in_page, {{"seed", seed}}}));
+    response.add_text(in_words({phrase::checked_in_page, {{"seed", seed}}}));
   }
   progress.note_verdict(exercise, answer.code, assessment.passed());
   desk.save(exercise, progress, response);

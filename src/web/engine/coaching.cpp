@@ -33,7 +33,7 @@ Message title_of_hint(const Exercise& exercise, std::size_t number) {
 }  // namespace
 
 Response give_starter(const Json& request, Computer& computer) {
-  Response response(Outcome::neutral, in_english(phrase::starter_is_ready));
+  Response response(Outcome::neutral, in_words(phrase::starter_is_ready));
   if (request.contains("lesson")) {
     const PublishedLesson lesson = fetch_lesson(request.at("lesson"), fetch_from(computer));
     response["code"] = lesson.read(lesson.name.path()).value();
@@ -49,9 +49,9 @@ Response give_hint(const Json& request, Computer& computer) {
   Progress progress = desk.progress(exercise);
   const std::size_t count = progress.take_hint(exercise);
   if (count == 0) {
-    return {Outcome::neutral, in_english({phrase::no_hints, {{"exercise", heading_of(exercise)}}})};
+    return {Outcome::neutral, in_words({phrase::no_hints, {{"exercise", heading_of(exercise)}}})};
   }
-  Response response(Outcome::neutral, in_english(title_of_hint(exercise, count)));
+  Response response(Outcome::neutral, in_words(title_of_hint(exercise, count)));
   for (std::size_t i = 0; i < count; ++i) {
     if (count > 1) response.add_heading({phrase::numbered_hint, {{"number", i + 1}}});
     add_prose(exercise.hints[i], response);
@@ -68,11 +68,13 @@ Response give_solution(const Json& request, Computer& computer) {
   Response response;
   if (desk.standing(exercise) < Standing::changed && !request.value("confirmed", false)) {
     response.conclude(Outcome::neutral, {phrase::not_passed_yet, {{"id", id}}});
-    response["confirm"] = in_english({phrase::show_solution_anyway, {{"id", id}}});
+    response["confirm"] = in_words({phrase::show_solution_anyway, {{"id", id}}});
     return response;
   }
   response.conclude(Outcome::neutral, {phrase::our_solution, {{"exercise", heading_of(exercise)}}});
-  response.add({{"type", "code"}, {"caption", ""}, {"text", computer.fetch(solution_path(id))}});
+  response.add({{"type", "code"},
+                {"caption", ""},
+                {"text", computer.fetch(solution_path(id, language_of(request)))}});
   return response;
 }
 

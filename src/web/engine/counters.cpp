@@ -40,7 +40,7 @@ std::string cell_of(const CounterColumn& column, const Counts& counts) {
 std::string label_of(const messages::SourceLine& place, const std::string& file,
                      const std::vector<std::string>& code) {
   const auto index = static_cast<std::size_t>(place.line - 1);
-  if (place.file != file || index >= code.size()) return in_english(as_message(place));
+  if (place.file != file || index >= code.size()) return in_words(as_message(place));
   return fmt::format("{}: {}", place.line, trim(code[index]));
 }
 
@@ -53,11 +53,11 @@ void add_counters(const std::string& report, const std::string& file, const std:
   if (!reply || reply->counts.lines.empty()) return;
 
   std::vector<CounterColumn> columns;
-  std::vector<std::string> titles{in_english(phrase::counter_line)};
+  std::vector<std::string> titles{in_words(phrase::counter_line)};
   for (const CounterColumn& column : counter_columns) {
     if (!reply->counts.totals.contains(column.counter)) continue;
     columns.push_back(column);
-    titles.push_back(in_english(column.title));
+    titles.push_back(in_words(column.title));
   }
   Rows rows;
   const auto add_row = [&](const std::string& label, const Counts& counts) {
@@ -68,8 +68,8 @@ void add_counters(const std::string& report, const std::string& file, const std:
   for (const auto& [place, counts] : by_line(reply->counts)) {
     add_row(label_of(place, file, code), counts);
   }
-  add_row(in_english(phrase::counter_total), reply->counts);
-  response.add_table(in_english(phrase::counters_caption), titles, rows);
+  add_row(in_words(phrase::counter_total), reply->counts);
+  response.add_table(in_words(phrase::counters_caption), titles, rows);
 }
 
 }  // namespace workbook::web

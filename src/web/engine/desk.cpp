@@ -22,7 +22,7 @@ Json listing_of(const Exercise& exercise, Standing standing) {
   entry["chapter"] = exercise.name.chapter;
   entry["kind"] = describe_kind(exercise.kind);
   entry["state"] = name_of(standing);
-  entry["label"] = in_english(labels.at(static_cast<std::size_t>(standing)));
+  entry["label"] = in_words(labels.at(static_cast<std::size_t>(standing)));
   return entry;
 }
 
@@ -32,12 +32,18 @@ FetchFile fetch_from(Computer& computer) {
   return [&computer](const std::string& path) { return computer.fetch(path); };
 }
 
+std::string language_of(const Json& request) {
+  return request.value("language", "");
+}
+
 std::string file_of(const Exercise& exercise) {
   return exercise.name.stem + ".cu";
 }
 
 Desk::Desk(const Json& request, Computer& computer)
-    : course_(fetch_course(fetch_from(computer))), work_(request.value("work", Json::object())) {}
+    : course_(fetch_course(fetch_from(computer))),
+      wording_(language_of(request), fetch_from(computer)),
+      work_(request.value("work", Json::object())) {}
 
 const PublishedExercise* Desk::find(const std::string& id) const {
   const auto found = std::ranges::find_if(
@@ -45,16 +51,20 @@ const PublishedExercise* Desk::find(const std::string& id) const {
   return found != course_.exercises.end() ? &*found : nullptr;
 }
 
+Exercise Desk::read(const PublishedExercise& published) const {
+  return wording_.reworded(parse_exercise(published.name, published.students_copy));
+}
+
 Exercise Desk::exercise(const std::string& id) const {
   const PublishedExercise* const found = find(id);
   if (found == nullptr) throw Refusal({phrase::unknown_exercise, {{"id", id}}});
-  return parse_exercise(found->name, found->students_copy);
+  return read(*found);
 }
 
 std::vector<Exercise> Desk::exercises() const {
   std::vector<Exercise> all;
   for (const PublishedExercise& published : course_.exercises) {
-    all.push_back(parse_exercise(published.name, published.students_copy));
+    all.push_back(read(published));
   }
   return all;
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "record/run_files.hpp"
+#include "record/published_wording.hpp"
 #include "study/progress.hpp"
 #include "web/engine/computer.hpp"
 #include "web/engine/response.hpp"
@@ -14,6 +14,9 @@
 namespace workbook::web {
 
 FetchFile fetch_from(Computer& computer);
+
+/// Of the page that made the request; empty for English.
+std::string language_of(const Json& request);
 
 /// The answer's file, as messages name it.
 std::string file_of(const Exercise& exercise);
@@ -53,8 +56,10 @@ class Desk {
 
  private:
   std::optional<std::string> stored(const Exercise& exercise, const char* member) const;
+  Exercise read(const PublishedExercise& published) const;
 
   PublishedCourse course_;
+  PublishedWording wording_;
   Json work_;
 };
 

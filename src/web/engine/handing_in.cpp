@@ -11,7 +11,7 @@ namespace workbook::web {
 namespace {
 
 void warn_of_stray(const std::string& id, Response& response) {
-  response.add_warning(in_english({phrase::answer_without_exercise, {{"id", as_one_line(id)}}}));
+  response.add_warning(in_words({phrase::answer_without_exercise, {{"id", as_one_line(id)}}}));
 }
 
 /// A packed submission, or one answer that is named as in my-work/.
@@ -49,9 +49,8 @@ Response pack_answers(const Json& request, Computer& computer) {
     if (!desk.code(exercise)) continue;
     answers[exercise.name.id] = desk.answer(exercise);
     const bool has_passed = desk.standing(exercise) == Standing::passed;
-    response.add_text(
-        in_english({has_passed ? phrase::answer_packed : phrase::answer_packed_unpassed,
-                    {{"exercise", heading_of(exercise)}}}));
+    response.add_text(in_words({has_passed ? phrase::answer_packed : phrase::answer_packed_unpassed,
+                                {{"exercise", heading_of(exercise)}}}));
   }
   for (const std::string& id : desk.strays()) warn_of_stray(id, response);
   if (answers.empty()) throw Refusal(phrase::nothing_to_pack);
@@ -82,12 +81,12 @@ Response unpack_answers(const Json& request, Computer& computer) {
       news = desk.replace(exercise, answer->second, response) ? phrase::answer_replaced
                                                               : phrase::answer_loaded;
     }
-    response.add_text(in_english({news, {{"exercise", heading_of(exercise)}}}));
+    response.add_text(in_words({news, {{"exercise", heading_of(exercise)}}}));
   }
   for (const auto& [id, code] : answers) {
     if (desk.find(id) == nullptr) warn_of_stray(id, response);
   }
-  if (loaded > 0) response.add_text(in_english(phrase::check_loaded_answers));
+  if (loaded > 0) response.add_text(in_words(phrase::check_loaded_answers));
   desk.describe("", response);
   response.conclude(loaded > 0 ? Outcome::good : Outcome::error,
                     {phrase::answers_loaded, {{"count", loaded}, {"file", name}}});

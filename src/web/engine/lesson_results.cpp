@@ -43,7 +43,7 @@ void add_content(const Output& output, const Chart& chart, Response& response) {
   const bool has_series = std::ranges::any_of(
       chart.points, [](const Chart::Point& point) { return !point.label.empty(); });
   std::vector<std::string> columns{chart.x_label, chart.y_label};
-  if (has_series) columns.insert(columns.begin(), in_english(phrase::series_column));
+  if (has_series) columns.insert(columns.begin(), in_words(phrase::series_column));
   Rows rows;
   for (const Chart::Point& point : chart.points) {
     rows.push_back({spell(point.x), spell(point.y)});
@@ -57,7 +57,7 @@ void add_content(const Output& output, const Heatmap& map, Response& response) {
   const std::size_t columns = map.rows.empty() ? 0 : map.rows[0].size();
   if (columns == 0 || columns * map.rows.size() > most_cells) {
     return response.add_warning(
-        in_english({phrase::heat_map_not_shown, {{"name", output.name}, {"limit", most_cells}}}));
+        in_words({phrase::heat_map_not_shown, {{"name", output.name}, {"limit", most_cells}}}));
   }
   double least = std::numeric_limits<double>::infinity();
   double greatest = -least;
@@ -86,10 +86,10 @@ void add_content(const Output& output, const Heatmap& map, Response& response) {
                          {"y", map.y_label}}};
   response.add(
       {{"type", "heatmap"},
-       {"caption", in_english(caption)},
+       {"caption", in_words(caption)},
        {"alt",
-        in_english({phrase::heat_map_alt,
-                    {{"name", output.name}, {"rows", map.rows.size()}, {"columns", columns}}})},
+        in_words({phrase::heat_map_alt,
+                  {{"name", output.name}, {"rows", map.rows.size()}, {"columns", columns}}})},
        {"columns", columns},
        {"cells", cells}});
 }
@@ -105,13 +105,13 @@ void add_lesson_results(const Record& record, Response& response) {
                output.content);
   }
   if (count > most_outputs) {
-    response.add_text(in_english({phrase::rest_left_out, {{"count", count - most_outputs}}}));
+    response.add_text(in_words({phrase::rest_left_out, {{"count", count - most_outputs}}}));
   }
 
   const auto add_list = [&](const Message& caption, const Sentences& titles, const Rows& rows) {
     std::vector<std::string> columns;
-    for (const Message& title : titles) columns.push_back(in_english(title));
-    if (!rows.empty()) response.add_table(in_english(caption), columns, rows);
+    for (const Message& title : titles) columns.push_back(in_words(title));
+    if (!rows.empty()) response.add_table(in_words(caption), columns, rows);
   };
   Rows values;
   for (const Value& value : record.values) values.push_back({value.name, spell(value)});

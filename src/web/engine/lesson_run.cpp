@@ -53,17 +53,17 @@ bool report_findings(const Lesson& lesson, const Simulation& run, Annotator& ann
   for (const messages::Finding& found : findings_of(run)) {
     findings.push_back(
         {found.kind,
-         in_english(found),
+         in_words(found),
          {{found.place.file, found.place.line}, {found.other.file, found.other.line}}});
     const bool is_marked = is_expected(findings.back(), marks);
     as_marked = as_marked && is_marked;
     if (findings.size() > most_findings) continue;
-    if (is_marked) response.add_text(in_english(phrase::finding_is_expected));
+    if (is_marked) response.add_text(in_words(phrase::finding_is_expected));
     annotator.add_finding(found, is_marked ? Severity::note : Severity::error);
   }
   if (!run.result.ending.is_clean()) return as_marked;
   const std::vector<std::string> unmet =
-      unmet_expectations(findings, marks, in_english(phrase::the_simulator));
+      unmet_expectations(findings, marks, in_words(phrase::the_simulator));
   annotator.add_log(join(unmet, "\n"));
   return as_marked && unmet.empty();
 }
@@ -115,7 +115,7 @@ Response run_edited_lesson(const Json& request, Computer& computer) {
   add_lesson_results(record, response);
   add_replays(record, lesson, response);
   if (wants_replay) {
-    response.add_replay(in_english({phrase::replay_of_file, {{"file", file}}}),
+    response.add_replay(in_words({phrase::replay_of_file, {{"file", file}}}),
                         replay_of({{run.trace}}, lesson));
   }
   add_written_pictures(run.result.files, response);

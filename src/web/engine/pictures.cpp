@@ -64,14 +64,14 @@ void add_written_pictures(const Files& files, Response& response) {
     if (bytes.size() <= largest_picture) picture = is_pixmap ? bitmap_of_pixmap(bytes) : bytes;
     const std::string name = as_one_line(path);
     if (picture.empty()) {
-      response.add_warning(in_english({phrase::picture_not_shown, {{"file", name}}}));
+      response.add_warning(in_words({phrase::picture_not_shown, {{"file", name}}}));
     } else {
-      response.add_picture(name, in_english({phrase::picture_written, {{"file", name}}}),
+      response.add_picture(name, in_words({phrase::picture_written, {{"file", name}}}),
                            is_pixmap ? "image/bmp" : type->second, picture);
     }
   }
   if (count <= most_pictures) return;
-  response.add_text(in_english({phrase::rest_left_out, {{"count", count - most_pictures}}}));
+  response.add_text(in_words({phrase::rest_left_out, {{"count", count - most_pictures}}}));
 }
 
 }  // namespace workbook::web

@@ -58,12 +58,12 @@ Response run_playground(const Json& request, Computer& computer) {
   if (!findings.empty() && !ending.is_clean()) annotator.add_fault(fault_of_ending(ending));
   add_warnings_of(run, annotator, response);
   const std::string printed = settled_output(run.result.printed);
-  if (printed.empty()) response.add_text(in_english(phrase::printed_nothing));
+  if (printed.empty()) response.add_text(in_words(phrase::printed_nothing));
   if (!printed.empty()) response.add_console(phrase::printed_output, printed);
   add_written_pictures(run.result.files, response);
   if (wants_replay) {
     const auto read = [&](const std::string& name) { return name == file ? code : ""; };
-    response.add_replay(in_english({phrase::replay_of_file, {{"file", file}}}),
+    response.add_replay(in_words({phrase::replay_of_file, {{"file", file}}}),
                         read_replay(run.trace, read));
   }
   add_counters(run.counters, file, code, response);

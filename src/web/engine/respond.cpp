@@ -1,8 +1,10 @@
 #include "web/engine/respond.hpp"
 
 #include <map>
+#include <optional>
 #include <stdexcept>
 
+#include "web/engine/desk.hpp"
 #include "web/engine/requests.hpp"
 
 namespace workbook::web {
@@ -22,15 +24,18 @@ Response serve(const Json& request, Computer& computer) {
 }  // namespace
 
 std::string respond(std::string_view request, Computer& computer) {
+  std::optional<messages::Speaking> speaking;
   try {
-    return serve(Json::parse(request), computer).text();
+    const Json json = Json::parse(request);
+    speaking.emplace(PublishedWording(language_of(json), fetch_from(computer)).catalogue());
+    return serve(json, computer).text();
   } catch (const Refusal& refusal) {
     return Response(Outcome::error, refusal.what()).text();
   } catch (const Error& error) {
     return Response(Outcome::error, error.what()).text();
   } catch (const std::exception& fault) {
     const Message summary{phrase::request_failed, {{"cause", fault.what()}}};
-    return Response(Outcome::error, in_english(summary)).text();
+    return Response(Outcome::error, in_words(summary)).text();
   }
 }
 

@@ -24,7 +24,7 @@ Response::Response(Outcome outcome, const std::string& summary) {
 
 void Response::conclude(Outcome outcome, const Message& summary) {
   json_["outcome"] = name_outcome(outcome);
-  json_["summary"] = in_english(summary);
+  json_["summary"] = in_words(summary);
 }
 
 void Response::add(Json block) {
@@ -32,7 +32,7 @@ void Response::add(Json block) {
 }
 
 void Response::add_heading(const Message& text) {
-  add({{"type", "heading"}, {"text", in_english(text)}});
+  add({{"type", "heading"}, {"text", in_words(text)}});
 }
 
 void Response::add_text(const std::string& text) {
@@ -47,7 +47,7 @@ void Response::add_console(const Message& caption, const std::string& text,
                            std::size_t most_lines) {
   constexpr std::size_t widest = 5000;
   add({{"type", "console"},
-       {"caption", in_english(caption)},
+       {"caption", in_words(caption)},
        {"text", first_lines(text, most_lines, widest)}});
 }
 
@@ -57,7 +57,7 @@ void Response::add_table(const std::string& caption, const std::vector<std::stri
   const std::size_t left_out = rows.size() - std::min(rows.size(), most_rows);
   rows.resize(rows.size() - left_out);
   add({{"type", "table"}, {"caption", caption}, {"columns", columns}, {"rows", rows}});
-  if (left_out > 0) add_text(in_english({phrase::rest_left_out, {{"count", left_out}}}));
+  if (left_out > 0) add_text(in_words({phrase::rest_left_out, {{"count", left_out}}}));
 }
 
 void Response::add_picture(const std::string& caption, const std::string& alt,
@@ -69,7 +69,7 @@ void Response::add_picture(const std::string& caption, const std::string& alt,
 }
 
 void Response::add_replay(const std::string& caption, const Replay& replay) {
-  if (!replay.refusal.empty()) return add_text(in_english(replay.refusal));
+  if (!replay.refusal.empty()) return add_text(in_words(replay.refusal));
   add({{"type", "replay"}, {"caption", caption}, {"trace", replay.json}});
 }
 

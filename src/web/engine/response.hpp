@@ -17,7 +17,7 @@ enum class Outcome { good, bad, neutral, error };
 
 /// Thrown for a request that cannot be served. It becomes the whole response.
 struct Refusal : std::runtime_error {
-  explicit Refusal(const Message& why) : std::runtime_error(in_english(why)) {}
+  explicit Refusal(const Message& why) : std::runtime_error(in_words(why)) {}
 };
 
 using Rows = std::vector<std::vector<std::string>>;

@@ -4,7 +4,6 @@ import { button, scrollable, tag } from "./dom.js";
 import { colour } from "./editor.js";
 import { highlight } from "./highlight.js";
 import { drawElements, drawHeat, drawThreads } from "./maps.js";
-import { words } from "./words.js";
 
 /** @import {Block, Case} from "../protocol.js" */
 /** @import {Child} from "./dom.js" */
@@ -71,7 +70,8 @@ export function drawBlock(block, goTo) {
       return figure(block.caption, drawCode(block.text));
     case "finding": {
       const { line, severity, text } = block;
-      const link = line && goTo ? button(words.line(line), () => goTo(line)) : undefined;
+      const link =
+        line && goTo ? button(say("ui_line", { number: line }), () => goTo(line)) : undefined;
       const attributes = { class: "wb-finding", "data-mark": severity };
       return tag("div", attributes, link, scrollable(tag("pre", {}, text)));
     }

@@ -1,13 +1,12 @@
 // How far the reader has come, as an exercise's page and the progress page both show it.
 
 import { tag } from "./dom.js";
-import { words } from "./words.js";
 
 /** @import {Link} from "../protocol.js" */
 
 /** @param {{passed: number, total: number}} course */
 export function drawTally({ passed, total }) {
-  const label = words.passed(passed, total);
+  const label = say("ui_passed", { passed, total });
   const bar = tag("progress", { value: `${passed}`, max: `${total}`, "aria-hidden": "true" });
   return tag("span", { class: "wb-progress" }, bar, label);
 }
@@ -20,5 +19,5 @@ export const linkOnward = (next, root) =>
   tag(
     "a",
     { class: "wb-button wb-primary", href: new URL(next.page, root).href },
-    words.next(next),
+    say("ui_next", next),
   );

@@ -8,7 +8,6 @@ import { Errands } from "./errands.js";
 import { Panel } from "./panel.js";
 import { storageNotice } from "./storage_notice.js";
 import { VersionList } from "./versions.js";
-import { words } from "./words.js";
 
 /** @import {Request, Response} from "../protocol.js" */
 /** @import {Child} from "./dom.js" */
@@ -42,8 +41,8 @@ export class Desk {
   /** @type {string | undefined} The code that the result is about. */
   #tried;
   #conflict = notice(
-    words.otherTab,
-    button(words.takeOther, () => {
+    say("ui_other_tab"),
+    button(say("ui_take_other"), () => {
       this.#draft.takeStored();
       this.#refresh();
       this.editor.focus();
@@ -60,7 +59,7 @@ export class Desk {
     this.#task = task;
     this.#draft = new Draft(task.shelf, task.starter);
     this.#versions = new VersionList(task.shelf, (code) => this.replace(code));
-    this.#result = new Panel(words.result, task.invitation);
+    this.#result = new Panel(say("ui_result"), task.invitation);
     this.#submit = this.errands.button(task.action, task.submit, "wb-primary");
     task.shelf.store.addEventListener("outside", () => {
       this.#draft.reconcile();
@@ -77,7 +76,7 @@ export class Desk {
    */
   layOut(place, { above = [], controls = [], beside = [] }) {
     const save = () => download({ name: this.#task.file, text: this.editor.code });
-    const replay = tag("label", { class: "wb-option" }, this.#replay, words.replay);
+    const replay = tag("label", { class: "wb-option" }, this.#replay, say("ui_replay"));
     const file = tag("span", { class: "wb-file" }, this.#task.file);
     fill(
       place,
@@ -87,7 +86,7 @@ export class Desk {
         { class: "wb-bar wb-top" },
         file,
         this.#saved,
-        button(words.download, save, "wb-plain"),
+        button(say("ui_download"), save, "wb-plain"),
       ),
       this.editor.element,
       tag("div", { class: "wb-bar" }, this.#submit, ...controls, replay, this.errands.element),
@@ -141,11 +140,11 @@ export class Desk {
     const { shelf } = this.#task;
     this.editor.code = asEdited(this.#draft.code);
     this.#conflict.hidden = !this.#draft.differs;
-    this.#edited.textContent = this.#tried === this.editor.code ? "" : words.editedSince;
+    this.#edited.textContent = this.#tried === this.editor.code ? "" : say("ui_edited_since");
     this.#saved.textContent = shelf.store.trouble
-      ? words.notSaved
+      ? say("ui_not_saved")
       : shelf.read()
-        ? words.saved
+        ? say("ui_saved")
         : "";
     this.#versions.refresh();
   }

@@ -66,3 +66,7 @@ export function download({ name, text }) {
  * @param {HTMLElement} place
  */
 export const rootOf = (place) => new URL(place.dataset.root ?? "./", location.href);
+
+/** @param {unknown} error */
+export const sayBroken = (error) =>
+  say("ui_broken", { cause: error instanceof Error ? error.message : String(error) });

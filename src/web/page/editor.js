@@ -6,7 +6,6 @@ import { tag } from "./dom.js";
 import { highlight } from "./highlight.js";
 import { bindKeys } from "./keys.js";
 import { commonEnds, followLines } from "./lines.js";
-import { words } from "./words.js";
 
 /** @import {Mark} from "../protocol.js" */
 /** @import {Token} from "./highlight.js" */
@@ -19,7 +18,7 @@ export const colour = (tokens) =>
 
 export class Editor {
   #area = tag("textarea", {
-    "aria-label": words.code,
+    "aria-label": say("ui_code"),
     "aria-describedby": "wb-keys",
     autocapitalize: "off",
     autocomplete: "off",
@@ -38,7 +37,7 @@ export class Editor {
     "div",
     { class: "wb-editor highlight", translate: "no" },
     tag("div", { class: "wb-scroller" }, tag("div", { class: "wb-sheet" }, this.#copy, this.#area)),
-    tag("div", { class: "wb-foot" }, tag("div", { id: "wb-keys" }, words.keys), this.#remark),
+    tag("div", { class: "wb-foot" }, tag("div", { id: "wb-keys" }, say("ui_keys")), this.#remark),
   );
 
   /**
@@ -130,7 +129,7 @@ export class Editor {
     const line = this.code.slice(0, this.#area.selectionStart).split("\n").length;
     const isHere = document.activeElement === this.#area;
     const mark = isHere ? this.#marks.find((mark) => mark.line === line) : undefined;
-    const text = mark ? `${words.line(line)}: ${mark.text}` : "";
+    const text = mark ? `${say("ui_line", { number: line })}: ${mark.text}` : "";
     if (this.#remark.textContent !== text) this.#remark.textContent = text;
     this.#remark.dataset.mark = mark?.severity ?? "";
   }

@@ -2,14 +2,21 @@
 // once could undo each other's changes to it. Meanwhile it shows how far the request has come.
 
 import { ask, stop } from "../client.js";
-import { button, tag } from "./dom.js";
-import { words } from "./words.js";
+import { button, sayBroken, tag } from "./dom.js";
 
 /** @import {Progress} from "../client.js" */
 /** @import {Request, Response} from "../protocol.js" */
 
 /** For a shorter wait, a progress bar would only flicker. */
 const unnoticedMilliseconds = 250;
+
+const stages = {
+  starting: "ui_stage_starting",
+  compiling: "ui_stage_compiling",
+  running: "ui_stage_running",
+};
+
+const megabytes = (/** @type {number} */ bytes) => (bytes / 1e6).toFixed(1);
 
 /**
  * @param {string} summary
@@ -22,7 +29,7 @@ export class Errands {
   #buttons = [];
   #bar = tag("progress", { "aria-labelledby": "wb-stage" });
   #stage = tag("span", { id: "wb-stage", class: "wb-quiet" });
-  #stop = button(words.stop, stop);
+  #stop = button(say("ui_stop"), stop);
 
   element = tag("span", { class: "wb-progress", hidden: "" }, this.#stop, this.#bar, this.#stage);
 
@@ -45,10 +52,11 @@ export class Errands {
     this.#setBusy(true);
     const reveal = setTimeout(() => this.element.removeAttribute("hidden"), unnoticedMilliseconds);
     try {
-      const response = await ask(request, (progress) => this.#show(progress));
-      return response ?? refusal(words.stopped);
+      const { language } = wording;
+      const response = await ask({ ...request, language }, (progress) => this.#show(progress));
+      return response ?? refusal(say("ui_stopped"));
     } catch (error) {
-      return refusal(words.broken(error instanceof Error ? error.message : error));
+      return refusal(sayBroken(error));
     } finally {
       clearTimeout(reveal);
       this.#setBusy(false);
@@ -61,17 +69,20 @@ export class Errands {
     if (document.activeElement === this.#stop) this.#buttons[0].focus();
     this.element.hidden = true;
     this.#bar.removeAttribute("value");
-    this.#stage.textContent = words.working;
+    this.#stage.textContent = say("ui_working");
   }
 
   /** @param {Progress} progress */
   #show(progress) {
     if (progress.stage === "downloading") {
       this.#bar.value = progress.loaded / Math.max(progress.total, 1);
-      this.#stage.textContent = words.downloading(progress.loaded, progress.total);
+      this.#stage.textContent = say("ui_downloading", {
+        loaded: megabytes(progress.loaded),
+        total: megabytes(progress.total),
+      });
     } else {
       this.#bar.removeAttribute("value");
-      this.#stage.textContent = words.stages[progress.stage];
+      this.#stage.textContent = say(stages[progress.stage]);
     }
   }
 }

@@ -5,7 +5,6 @@ import { Desk } from "./desk.js";
 import { button, rootOf, tag } from "./dom.js";
 import { Panel } from "./panel.js";
 import { Store } from "./store.js";
-import { words } from "./words.js";
 import { readWork, saveChanges, shelfOf } from "./work.js";
 
 /** @import {Response} from "../protocol.js" */
@@ -16,16 +15,16 @@ const seeds = 1_000_000;
 export function open(place) {
   const { id = "", file = "", code: starter = "", hints, solution, progress = "" } = place.dataset;
   const root = rootOf(place);
-  const store = new Store(root);
-  const help = new Panel(words.help);
+  const store = new Store();
+  const help = new Panel(say("ui_help"));
   const threads = tag("input", { type: "checkbox" });
   const desk = new Desk({
     shelf: shelfOf(store, id),
     file,
     starter,
-    action: words.check,
+    action: say("ui_check"),
     submit: check,
-    invitation: words.beforeCheck,
+    invitation: say("ui_before_check"),
   });
 
   /**
@@ -40,7 +39,7 @@ export function open(place) {
 
   /** @param {Response} response */
   function onward({ next, course }) {
-    const overview = tag("a", { href: new URL(progress, root).href }, words.progress);
+    const overview = tag("a", { href: new URL(progress, root).href }, say("ui_progress"));
     const parts = course && [next && linkOnward(next, root), drawTally(course), overview];
     return parts && tag("div", { class: "wb-bar" }, ...parts);
   }
@@ -62,7 +61,7 @@ export function open(place) {
     const response = await desk.errands.ask({ ...wish, exercise: id, work });
     save(response);
     if (response.confirm) askToConfirm({ ...response, summary: response.confirm });
-    else help.show(response, { lead: [button(words.close, closeHelp, "wb-plain wb-close")] });
+    else help.show(response, { lead: [button(say("ui_close"), closeHelp, "wb-plain wb-close")] });
   }
 
   function closeHelp() {
@@ -72,11 +71,11 @@ export function open(place) {
 
   /** @param {Response} question */
   function askToConfirm(question) {
-    const yes = desk.errands.button(words.yes, () => {
+    const yes = desk.errands.button(say("ui_yes"), () => {
       showSolution.focus();
       askFor({ do: "solution", confirmed: true });
     });
-    const no = button(words.no, () => {
+    const no = button(say("ui_no"), () => {
       showSolution.focus();
       help.clear();
     });
@@ -84,13 +83,13 @@ export function open(place) {
     no.focus();
   }
 
-  const showSolution = desk.errands.button(words.solution, () => askFor({ do: "solution" }));
+  const showSolution = desk.errands.button(say("ui_solution"), () => askFor({ do: "solution" }));
   desk.layOut(place, {
     controls: [
-      hints && desk.errands.button(words.hint, () => askFor({ do: "hint" })),
-      desk.errands.button(words.reset, () => askFor({ do: "reset" })),
+      hints && desk.errands.button(say("ui_hint"), () => askFor({ do: "hint" })),
+      desk.errands.button(say("ui_reset"), () => askFor({ do: "reset" })),
       solution && showSolution,
-      tag("label", { class: "wb-option" }, threads, words.showThreads),
+      tag("label", { class: "wb-option" }, threads, say("ui_show_threads")),
     ],
     beside: [help.element],
   });

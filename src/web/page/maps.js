@@ -2,7 +2,6 @@
 // and a grid that is only a picture is described in words.
 
 import { scrollable, tag } from "./dom.js";
-import { words } from "./words.js";
 
 /** @import {ElementMap, HeatMap, ThreadMap} from "../protocol.js" */
 
@@ -36,8 +35,12 @@ export function drawElements({ caption, columns, cells, legend }) {
   const tallies = Object.entries(legend)
     .map(([state, label]) => ({ state, label, count: cells.filter((c) => c === state).length }))
     .filter(({ count }) => count > 0);
-  const size = words.rows(Math.ceil(cells.length / columns), columns);
-  const alt = [caption, size, ...tallies.map(({ label, count }) => words.tally(label, count))];
+  const size = say("ui_rows", { rows: Math.ceil(cells.length / columns), columns });
+  const alt = [
+    caption,
+    size,
+    ...tallies.map(({ label, count }) => say("ui_tally", { label, count })),
+  ];
   const picture = tag(
     "div",
     {
@@ -79,5 +82,8 @@ export function drawHeat(map) {
   });
   canvas.getContext("2d")?.putImageData(image, 0, 0);
   const [least, most] = [0, 1].map((end) => cells.find(({ share }) => share === end)?.label);
-  return [canvas, least && most && tag("div", { class: "wb-legend" }, words.range(least, most))];
+  return [
+    canvas,
+    least && most && tag("div", { class: "wb-legend" }, say("ui_range", { least, most })),
+  ];
 }

@@ -2,7 +2,6 @@
 
 import { drawBlock } from "./blocks.js";
 import { fill, tag } from "./dom.js";
-import { words } from "./words.js";
 
 /** @import {Response} from "../protocol.js" */
 /** @import {Child} from "./dom.js" */
@@ -29,7 +28,7 @@ export class Panel {
   /** It keeps its height meanwhile, or the page would jump under the reader. */
   wait() {
     this.element.style.minHeight = `${this.element.offsetHeight}px`;
-    this.#set("busy", tag("p", { class: "wb-quiet" }, words.working));
+    this.#set("busy", tag("p", { class: "wb-quiet" }, say("ui_working")));
   }
 
   /**

@@ -2,11 +2,10 @@
 // still has their own to go back to. Nothing runs until Run is pressed.
 
 import { Desk } from "./desk.js";
-import { button, fill, notice, rootOf, tag } from "./dom.js";
+import { button, fill, notice, tag } from "./dom.js";
 import { codeIn, fragmentOf, isShared } from "./share.js";
 import { Shelf } from "./shelf.js";
 import { Store } from "./store.js";
-import { words } from "./words.js";
 
 /** @typedef {{title: string, code: string}} Example */
 
@@ -15,7 +14,7 @@ import { words } from "./words.js";
  * @param {Desk} desk
  */
 function chooser(examples, desk) {
-  const titles = [words.chooseExample, ...examples.map(({ title }) => title)];
+  const titles = [say("ui_choose_example"), ...examples.map(({ title }) => title)];
   const list = tag("select", {}, ...titles.map((title) => tag("option", {}, title)));
   const chosen = () => examples[list.selectedIndex - 1];
   list.addEventListener("change", () => chosen() && desk.replace(chosen().code));
@@ -23,7 +22,7 @@ function chooser(examples, desk) {
   desk.editor.element.addEventListener("input", () => {
     list.selectedIndex = 0;
   });
-  return tag("label", { class: "wb-option" }, words.examples, list);
+  return tag("label", { class: "wb-option" }, say("ui_examples"), list);
 }
 
 /**
@@ -32,13 +31,17 @@ function chooser(examples, desk) {
  */
 async function share(code, place) {
   const link = location.origin + location.pathname + (await fragmentOf(code));
-  const field = tag("input", { readonly: "", "aria-label": words.shareLink, value: link });
+  const field = tag("input", { readonly: "", "aria-label": say("ui_share_link"), value: link });
   // A browser may refuse, and has no clipboard for a page that came by plain http.
   const copied = await navigator.clipboard?.writeText(link).then(
     () => true,
     () => false,
   );
-  fill(place, field, tag("p", { class: "wb-quiet" }, copied ? words.copied : words.copyIt));
+  fill(
+    place,
+    field,
+    tag("p", { class: "wb-quiet" }, copied ? say("ui_copied") : say("ui_copy_it")),
+  );
   field.select();
 }
 
@@ -51,31 +54,32 @@ export async function open(place) {
   const shared = fragment ? await codeIn(fragment) : undefined;
   const starter = shared ?? examples[0]?.code ?? "";
   const name = shared === undefined ? "playground" : `shared/${fragment}`;
-  const store = new Store(rootOf(place));
+  const store = new Store();
   /** @type {Desk} */
   const desk = new Desk({
     shelf: new Shelf(store, name),
     file,
     starter,
     examples: examples.map(({ code }) => code),
-    action: words.run,
+    action: say("ui_run"),
     submit: () => desk.attempt({ do: "run", code: desk.editor.code }),
-    invitation: words.beforeRun,
+    invitation: say("ui_before_run"),
   });
 
   const link = tag("div", { class: "wb-link", role: "status" });
   // A link to what the editor no longer holds would mislead.
   store.addEventListener("write", () => fill(link));
-  const back = tag("a", { href: location.pathname }, words.ownProgram);
+  const back = tag("a", { href: location.pathname }, say("ui_own_program"));
   desk.layOut(place, {
     above: [
-      fragment && (shared === undefined ? notice(words.badLink) : notice(words.shared, back)),
+      fragment &&
+        (shared === undefined ? notice(say("ui_bad_link")) : notice(say("ui_shared"), back)),
     ],
     controls: [
-      button(words.share, () => share(desk.editor.code, link)),
+      button(say("ui_share"), () => share(desk.editor.code, link)),
       shared === undefined
         ? examples.length > 0 && chooser(examples, desk)
-        : button(words.reset, () => desk.replace(starter)),
+        : button(say("ui_reset"), () => desk.replace(starter)),
     ],
     beside: [link],
   });

@@ -1,13 +1,12 @@
 // The page that lists every exercise with its state, and moves the reader's work in and out.
 
 import { drawTally, linkOnward } from "./course.js";
-import { download, fill, rootOf, scrollable, tag } from "./dom.js";
+import { download, fill, rootOf, sayBroken, scrollable, tag } from "./dom.js";
 import { Errands, refusal } from "./errands.js";
 import { Panel } from "./panel.js";
 import { toBase64 } from "./share.js";
 import { storageNotice } from "./storage_notice.js";
 import { Store } from "./store.js";
-import { words } from "./words.js";
 import { readWork, saveChanges } from "./work.js";
 
 /** @import {Listed} from "../protocol.js" */
@@ -29,7 +28,8 @@ function drawList(exercises, root) {
       tag("td", { "data-state": state }, label),
     ),
   );
-  const head = tag("thead", {}, tag("tr", {}, ...words.columns.map((text) => tag("th", {}, text))));
+  const columns = ["ui_exercise_column", "ui_kind_column", "ui_state_column"];
+  const head = tag("thead", {}, tag("tr", {}, ...columns.map((id) => tag("th", {}, say(id)))));
   const table = tag("table", {}, head, tag("tbody", {}, ...rows));
   return scrollable(tag("div", { class: "wb-table wb-list" }, table));
 }
@@ -37,9 +37,9 @@ function drawList(exercises, root) {
 /** @param {HTMLElement} place */
 export async function open(place) {
   const root = rootOf(place);
-  const store = new Store(root);
+  const store = new Store();
   const errands = new Errands();
-  const result = new Panel(words.result);
+  const result = new Panel(say("ui_result"));
   const standing = tag("div", { class: "wb-bar" });
   const list = tag("div");
   const student = tag("input", { autocomplete: "name", value: store.get("student") ?? "" });
@@ -67,7 +67,8 @@ export async function open(place) {
 
   /** @param {File} file */
   async function unpack(file) {
-    if (file.size > largestFile) return result.show(refusal(words.tooLarge(file.name)));
+    if (file.size > largestFile)
+      return result.show(refusal(say("ui_too_large", { name: file.name })));
     result.wait();
     const base64 = toBase64(new Uint8Array(await file.arrayBuffer()));
     const work = readWork(store);
@@ -80,8 +81,7 @@ export async function open(place) {
   student.addEventListener("input", () => store.set("student", student.value));
   picker.addEventListener("change", async () => {
     const file = picker.files?.[0];
-    if (file)
-      await unpack(file).catch((error) => result.show(refusal(words.broken(error.message))));
+    if (file) await unpack(file).catch((error) => result.show(refusal(sayBroken(error))));
     picker.value = ""; // Or choosing the same file again would be no change.
   });
   store.addEventListener("outside", refresh);
@@ -90,13 +90,13 @@ export async function open(place) {
     place,
     standing,
     storageNotice(store),
-    tag("p", { class: "wb-quiet" }, words.aboutStorage),
+    tag("p", { class: "wb-quiet" }, say("ui_about_storage")),
     tag(
       "div",
       { class: "wb-bar" },
-      tag("label", { class: "wb-option" }, words.yourName, student),
-      errands.button(words.pack, pack),
-      errands.button(words.unpack, () => picker.click()),
+      tag("label", { class: "wb-option" }, say("ui_your_name"), student),
+      errands.button(say("ui_pack"), pack),
+      errands.button(say("ui_unpack"), () => picker.click()),
       picker,
     ),
     result.element,

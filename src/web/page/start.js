@@ -21,18 +21,17 @@
   document.head.append(styles);
 
   if (location.protocol === "file:") {
-    explain(
-      "A page that was opened as a file cannot run code. To work here, start ",
-      Object.assign(document.createElement("code"), { textContent: "./workbook serve" }),
-      " and open the address that it prints.",
-    );
+    const command = Object.assign(document.createElement("code"), {
+      textContent: "./workbook serve",
+    });
+    explain(...sayWith("ui_opened_as_file", { command }));
     return;
   }
   try {
     const [page] = await Promise.all([import(`${folder}${place.dataset.kind}.js`), styled]);
     await page.open(place);
   } catch (error) {
-    explain("The editor could not be loaded. Reload the page, or try a newer browser.");
+    explain(say("ui_not_loaded"));
     throw error;
   }
 })();

@@ -1,7 +1,6 @@
 // Work that is not being saved must never look as if it were.
 
 import { fill, notice, tag } from "./dom.js";
-import { words } from "./words.js";
 
 /** @import {Store} from "./store.js" */
 
@@ -11,9 +10,9 @@ import { words } from "./words.js";
  */
 export function storageNotice(store) {
   const alert = tag("div", { role: "alert" });
-  const reasons = { full: words.storageFull, forbidden: words.storageForbidden };
+  const reasons = { full: say("ui_storage_full"), forbidden: say("ui_storage_forbidden") };
   function update() {
-    const text = store.trouble ? `${reasons[store.trouble]} ${words.downloadFirst}` : "";
+    const text = store.trouble ? `${reasons[store.trouble]} ${say("ui_download_first")}` : "";
     if (alert.textContent !== text) fill(alert, text && notice(text));
   }
   store.addEventListener("write", update);

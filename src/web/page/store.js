@@ -3,7 +3,9 @@
 //
 // A key reads `cuda-workbook:1:PATH:NAME`. The number is the format's: a later one must move these
 // keys to its own. The path is that of the site's top, which tells two courses on one host apart,
-// and is the same in every release.
+// and is the same in every release and every edition.
+
+import { siteTop } from "../workers/downloads.js";
 
 export class Store extends EventTarget {
   /** @type {"full" | "forbidden" | undefined} Why the latest changes are only in memory. */
@@ -13,13 +15,10 @@ export class Store extends EventTarget {
   /** @type {Map<string, string>} In the order of writing, so no text goes before its backup. */
   #unsaved = new Map();
 
-  /**
-   * Sends "outside" when another tab may have written, and "write" after writing.
-   * @param {URL} root
-   */
-  constructor(root) {
+  /** Sends "outside" when another tab may have written, and "write" after writing. */
+  constructor() {
     super();
-    this.#prefix = `cuda-workbook:1:${root.pathname}:`;
+    this.#prefix = `cuda-workbook:1:${siteTop.pathname}:`;
     for (const event of ["storage", "pageshow"]) {
       addEventListener(event, () => this.dispatchEvent(new Event("outside")));
     }

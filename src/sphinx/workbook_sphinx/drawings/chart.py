@@ -1,7 +1,6 @@
 """Bars, lines and points, laid out for a given width."""
 
 import math
-import textwrap
 from typing import Any
 
 import numpy as np
@@ -12,16 +11,10 @@ from matplotlib.lines import Line2D
 
 from .axis import INK, LETTER, Json, label_of, number, place_ticks, spell
 from .extremes import drawable
+from .lines import columns_of, wrap
 from .series import Series, bar_style, curve_style, distinct, machine_keys, series_of
 
 DASHES = ["--", ":", "-.", (0, (8, 2, 1, 2, 1, 2))]  # Of levels.
-
-
-def wrap(text: str, inches: float) -> str:
-    width = int(inches / LETTER)
-    return "\n".join(
-        textwrap.fill(line, width, break_long_words=False) for line in text.split("\n")
-    )
 
 
 def in_legend(name: str) -> str:
@@ -60,7 +53,7 @@ def draw_bars(axes: Axes, chart: Json, series: list[Series], width: float) -> fl
     axes.set_yticks(range(len(labels)), wrapped, linespacing=1)
     axes.tick_params(axis="y", length=0)
     axes.set_ylim(len(labels) - 0.4, -0.6)
-    length = width - 0.3 - LETTER * max(len(line) for label in lines for line in label)
+    length = width - 0.3 - LETTER * max(columns_of(line) for label in lines for line in label)
     axes.set_xlabel(wrap(chart["y_label"], max(length, 1.5)))
     axes.set_title(wrap(chart["x_label"], max(length, 1.5)), loc="left", fontsize=10.5)
     axes.set_xscale("log" if chart["log_y"] else "linear")
@@ -131,7 +124,7 @@ def add_legend(figure: Figure, axes: Axes, more: dict[str, Artist], width: float
     handles, names = [*more.values(), *handles], [*more, *names]
     if not names:
         return 0
-    columns = max(1, min(4, int(width / (max(map(len, names)) * LETTER + 0.55))))
+    columns = max(1, min(4, int(width / (max(map(columns_of, names)) * LETTER + 0.55))))
     names = [wrap(name.strip(), width - 0.6) for name in names]
     figure.legend(handles, names, loc="outside upper center", ncols=columns)
     return 0.1 + 0.22 * math.ceil(sum(name.count("\n") + 1 for name in names) / columns)
