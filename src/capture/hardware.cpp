@@ -7,6 +7,7 @@
 #include <array>
 
 #include "capture/toolkit.hpp"
+#include "messages/run_phrases.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -78,11 +79,11 @@ void find_gpu(const Toolkit& toolkit, Hardware& hardware) {
   void* cuda = dlopen("libcuda.so.1", RTLD_NOW);
   int device = 0;
   if (cuda == nullptr) {
-    hardware.obstacle = "no NVIDIA driver is installed";
+    hardware.obstacle = messages::in_english(messages::phrase::driver_is_absent);
   } else if (call(cuda, "cuInit", 0U) != 0 || call(cuda, "cuDeviceGet", &device, 0) != 0) {
-    hardware.obstacle = "the NVIDIA driver finds no usable GPU";
+    hardware.obstacle = messages::in_english(messages::phrase::driver_finds_no_gpu);
   } else if (toolkit.trouble == nvcc_is_absent) {
-    hardware.obstacle = "there is a GPU, but the CUDA Toolkit's nvcc is not installed";
+    hardware.obstacle = messages::in_english(messages::phrase::gpu_lacks_nvcc);
   } else if (toolkit.nvcc.empty()) {
     hardware.obstacle = toolkit.trouble;
   }
@@ -149,6 +150,14 @@ std::size_t free_gpu_memory(const Hardware& hardware) {
   }
   call(nvml, "nvmlShutdown");
   return memory.free;
+}
+
+std::string obstacle_in_words(const Hardware& hardware) {
+  using namespace messages::phrase;
+  for (const auto usual : {driver_is_absent, driver_finds_no_gpu, gpu_lacks_nvcc}) {
+    if (hardware.obstacle == messages::in_english(usual)) return messages::in_words(usual);
+  }
+  return hardware.obstacle;
 }
 
 Hardware probe_gpu() {

@@ -42,4 +42,7 @@ Hardware probe_simulator(const fs::path& simcc);
 /// or by their place in CUDA_VISIBLE_DEVICES if that is set.
 void use_device(std::size_t number);
 
+/// The obstacle is kept in English, since a build folder stores it. This translates the usual ones.
+std::string obstacle_in_words(const Hardware& hardware);
+
 }  // namespace workbook

@@ -1,5 +1,6 @@
 #include "classroom/assignment.hpp"
 
+#include "messages/study_phrases.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -48,8 +49,10 @@ fs::path find_assignment(const Course& course, const std::string& wanted) {
     if (names.back() == wanted) return file;
   }
   if (!fs::is_regular_file(wanted)) {
-    throw Error("no assignment is called '" + wanted + "'; assignments/ has " +
-                (names.empty() ? "none" : join(names, ", ")));
+    const messages::Argument name{"name", wanted};
+    if (names.empty()) throw Error(messages::in_words({messages::phrase::no_assignments, {name}}));
+    throw Error(messages::in_words(
+        {messages::phrase::no_such_assignment, {name, {"names", join(names, ", ")}}}));
   }
   return wanted;
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "exercise/briefing.hpp"
+#include "exercise/exercise.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
@@ -17,8 +17,14 @@ std::string first_few(std::vector<std::string> names) {
   return join(names, ", ") + " and " + std::to_string(more) + " more";
 }
 
-std::string without_spacing(std::string_view code) {
-  return join(split(code, " \t\n"), "");
+/// Without its spacing, and without the comments above and below the code: a starter has those in
+/// the language of whoever began it.
+std::string essence_of(std::string_view answer) {
+  const auto is_comment = [](const std::string& line) { return line.starts_with("//"); };
+  std::vector<std::string> lines = split(answer, "\n");
+  while (!lines.empty() && is_comment(lines.back())) lines.pop_back();
+  lines.erase(lines.begin(), std::ranges::find_if_not(lines, is_comment));
+  return join(split(join(lines, ""), " \t"), "");
 }
 
 void remark_on_copies(const Exercise& exercise, std::vector<Submission>& submissions) {
@@ -26,12 +32,11 @@ void remark_on_copies(const Exercise& exercise, std::vector<Submission>& submiss
   for (Submission& submission : submissions) {
     const auto answer = submission.answers.find(exercise.name.id);
     if (answer == submission.answers.end()) continue;
-    by_code[without_spacing(answer->second)].push_back(&submission);
+    by_code[essence_of(answer->second)].push_back(&submission);
   }
   // Those who did nothing copied nothing.
-  for (const std::string& given : {starter_file(exercise), text_of(exercise.starter), {}}) {
-    by_code.erase(without_spacing(given));
-  }
+  by_code.erase(essence_of(text_of(exercise.starter)));
+  by_code.erase("");
   for (const auto& [code, sharers] : by_code) {
     for (Submission* const one : sharers) {
       std::vector<std::string> others;

@@ -23,6 +23,7 @@ struct Invocation {
   fs::path course;
   std::string as_typed;                ///< For suggesting the next command.
   std::size_t words_after_dashes = 0;  ///< How many follow `--`, which the parser does not tell.
+  std::string language{};  ///< Empty for no translation, as always for an author's command.
 };
 
 /// Where a site's results come from.

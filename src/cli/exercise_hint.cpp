@@ -6,7 +6,7 @@
 namespace workbook {
 
 Exit exercise_hint_command(const Invocation& invocation, const ExerciseOptions& options) {
-  Tutor tutor(open_course(invocation.course), invocation.as_typed);
+  Tutor tutor(open_course(invocation.course), invocation.as_typed, invocation.language);
   fmt::print("{}", tutor.hint(tutor.choose(options.id)));
   return Exit::ok;
 }

@@ -8,7 +8,7 @@ namespace workbook {
 
 Exit exercise_watch_command(const Invocation& invocation, const ExerciseCheckOptions& options) {
   const Course course = open_course(invocation.course);
-  Tutor tutor(course, invocation.as_typed);
+  Tutor tutor(course, invocation.as_typed, invocation.language);
   const Exercise* const first = tutor.choose_next(options.id);
   if (first == nullptr) {
     fmt::print("{}", tutor.describe_progress(tutor.exercises()));

@@ -8,11 +8,17 @@
 #include "cli/commands.hpp"
 #include "cli/needs.hpp"
 #include "driver/installation.hpp"
+#include "driver/terminal_language.hpp"
 #include "driver/workbook_copy.hpp"
+#include "messages/help_phrases.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
 namespace {
+
+using messages::in_words;
+using messages::Message;
+namespace phrase = messages::phrase;
 
 std::string for_a_shell(const std::string& word) {
   const bool is_plain = word.find_first_of(" \t\n!\"#$&'()*;<>?[\\]`{|}") == std::string::npos;
@@ -22,8 +28,7 @@ std::string for_a_shell(const std::string& word) {
 CLI::Option* add_backend(CLI::App& command, WantedBackend& backend) {
   const auto read = [&backend](const std::string& name) { backend = wanted_backend(name); };
   return command
-      .add_option_function<std::string>("--backend", read,
-                                        "auto takes a usable GPU, else the simulator")
+      .add_option_function<std::string>("--backend", read, in_words(phrase::help_backend))
       ->check(CLI::IsMember({"auto", "gpu", "sim"}));
 }
 
@@ -35,12 +40,12 @@ void add_source(CLI::App& command, SourceOptions& source) {
 }
 
 void add_judging(CLI::App& command, JudgingOptions& judging) {
-  command.add_option("--seed", judging.seed, "For the random input; by default a new one");
-  add_backend(command, judging.backend)->description("auto takes the simulator, if it is built");
+  command.add_option("--seed", judging.seed, in_words(phrase::help_seed));
+  add_backend(command, judging.backend)->description(in_words(phrase::help_judging_backend));
 }
 
 void add_json(CLI::App& command, bool& json) {
-  command.add_flag("--json", json, "Print the list as JSON");
+  command.add_flag("--json", json, in_words(phrase::help_json));
 }
 
 void add_jobs(CLI::App& command, unsigned& jobs) {
@@ -61,12 +66,9 @@ void add_sandbox(CLI::App& command, SandboxOptions& sandbox) {
       ->capture_default_str();
 }
 
-constexpr const char* or_next = "; by default the next to do";
-constexpr const char* or_last = "; by default the one saved last";
-
-/// The id is required unless `otherwise` says what is taken without one.
-void add_exercise_id(CLI::App& command, std::string& id, const std::string& otherwise) {
-  command.add_option("id", id, "Such as 3a" + otherwise)->required(otherwise.empty());
+/// `help` says what is taken without an id. If it has nothing to say of that, one is required.
+void add_exercise_id(CLI::App& command, std::string& id, const Message& help) {
+  command.add_option("id", id, in_words(help))->required(help.is(phrase::help_id));
 }
 
 // Each `declare` ties one type of options to its words on the command line.
@@ -82,54 +84,49 @@ void declare(CLI::App& command, BuildOptions& options) {
 }
 
 void declare(CLI::App& command, RunOptions& options) {
-  command.add_option("program", options.words, "An id such as 4.4, or files: a.cu b.cu c.cpp")
-      ->required();
+  command.add_option("program", options.words, in_words(phrase::help_program))->required();
   // The list above takes these too. Without one that is still open, `--` would end the command.
-  command.add_option("arguments", "For the program; put -- before them")->expected(1, -1);
-  command.add_option("-I", options.include_folders, "Look for headers there too")
+  command.add_option("arguments", in_words(phrase::help_arguments))->expected(1, -1);
+  command.add_option("-I", options.include_folders, in_words(phrase::help_include))
       ->type_name("DIR")
       ->allow_extra_args(false);
-  command.add_option("-D", options.definitions, "Define a macro")
+  command.add_option("-D", options.definitions, in_words(phrase::help_define))
       ->type_name("NAME[=VALUE]")
       ->allow_extra_args(false);
-  command.add_option("--arch", options.architecture, "Compile for this compute capability")
+  command.add_option("--arch", options.architecture, in_words(phrase::help_architecture))
       ->type_name("sm_NN");
-  command.add_option("--time-limit", options.time_limit, "By default 60, or the lesson's own")
+  command.add_option("--time-limit", options.time_limit, in_words(phrase::help_time_limit))
       ->type_name("SECONDS");
-  command.add_flag("--unchecked", options.unchecked, "Simulate on all cores, and check nothing");
-  command.add_flag("--profile", options.profile, "Print the simulator's counters for each line");
-  command.add_flag("--replay", options.replay,
-                   "Write a page that replays the kernels step by step");
-  command.add_flag("--leaks", options.leaks, "Warn of memory that is never freed");
-  command.add_flag("--debug", options.debug, "Open the program in gdb, on the simulator");
+  command.add_flag("--unchecked", options.unchecked, in_words(phrase::help_unchecked));
+  command.add_flag("--profile", options.profile, in_words(phrase::help_profile));
+  command.add_flag("--replay", options.replay, in_words(phrase::help_replay));
+  command.add_flag("--leaks", options.leaks, in_words(phrase::help_leaks));
+  command.add_flag("--debug", options.debug, in_words(phrase::help_debug));
   add_backend(command, options.backend);
 }
 
 void declare(CLI::App& command, ExerciseListOptions& options) {
-  command.add_option("assignment", options.assignment, "Only its exercises, with their points");
+  command.add_option("assignment", options.assignment, in_words(phrase::help_listed_assignment));
   add_json(command, options.json);
 }
 
-void declare(CLI::App& command, ExerciseOptions& options, const char* otherwise) {
-  add_exercise_id(command, options.id, otherwise);
+void declare(CLI::App& command, ExerciseOptions& options, const Message& id_help) {
+  add_exercise_id(command, options.id, id_help);
 }
 
-void declare(CLI::App& command, ExerciseCheckOptions& options, const char* otherwise) {
-  add_exercise_id(command, options.id, otherwise);
-  command.add_flag("--threads", options.threads, "Draw which thread touches which element");
-  command.add_option("--case", options.only_case, "Run only this case; the first is 1")
-      ->type_name("N");
-  command.add_flag("--verbose", options.verbose,
-                   "Print the inputs, and all that the program printed");
-  command.add_flag("--profile", options.profile, "Print the simulator's counters for each line");
-  command.add_flag("--replay", options.replay,
-                   "Write a page that replays your kernel step by step");
+void declare(CLI::App& command, ExerciseCheckOptions& options, const Message& id_help) {
+  add_exercise_id(command, options.id, id_help);
+  command.add_flag("--threads", options.threads, in_words(phrase::help_threads));
+  command.add_option("--case", options.only_case, in_words(phrase::help_case))->type_name("N");
+  command.add_flag("--verbose", options.verbose, in_words(phrase::help_verbose));
+  command.add_flag("--profile", options.profile, in_words(phrase::help_profile));
+  command.add_flag("--replay", options.replay, in_words(phrase::help_replay_answer));
   add_judging(command, options.judging);
 }
 
 void declare(CLI::App& command, ExercisePackOptions& options) {
-  command.add_option("assignment", options.assignment, "By default, all that you have started");
-  command.add_option("--name", options.student, "Yours; by default your login name");
+  command.add_option("assignment", options.assignment, in_words(phrase::help_packed_assignment));
+  command.add_option("--name", options.student, in_words(phrase::help_name));
 }
 
 void declare(CLI::App& command, ExerciseVerifyOptions& options) {
@@ -246,10 +243,12 @@ class CommandLine {
   CommandLine() {
     app_.require_subcommand(1)->fallthrough();
     app_.add_option("-C", course_, "The course: a folder with chapters/")->type_name("COURSE_DIR");
+    app_.add_option("--language", language_, "For `exercise` and `run`; by default the locale's")
+        ->type_name("CODE");
     app_.add_flag("--needs")->group("");  // The launcher's question: see needs.hpp.
     add(app_, "build", build_command, "Run every lesson here, and write the site");
-    add(app_, "run", run_command, "Compile and run one lesson, or any CUDA program");
-    add_exercise_commands(*app_.add_subcommand("exercise", "Work on the exercises"));
+    add(app_, "run", run_command, in_words(phrase::help_run));
+    add_exercise_commands(*app_.add_subcommand("exercise", in_words(phrase::help_exercise)));
     add(app_, "export", export_command, "Write a students' copy, without solutions");
     add(app_, "grade", grade_command, "Run and mark students' code, in a sandbox");
     add(app_, "status", status_command,
@@ -266,7 +265,7 @@ class CommandLine {
     add(app_, "test", test_command, "Run all tests");
     app_.add_subcommand("doctor", "Say what is installed, and how to get the rest")
         ->add_flag("--json")
-        ->description("Print the list as JSON");
+        ->description(in_words(phrase::help_json));
     app_.add_subcommand("setup", "Install now what building a course and its site will need")
         ->add_flag("--conda")
         ->description("From conda-forge into build/conda, which needs no root");
@@ -276,25 +275,31 @@ class CommandLine {
   int dispatch(int count, char** words) {
     try {
       app_.parse(count, words);
-    } catch (const CLI::ParseError& error) {
+    } catch (const CLI::ParseError&) {
       if (app_.count("--needs") > 0) return 0;  // The help, or a complaint, needs nothing.
-      return app_.exit(error) == 0 ? 0 : static_cast<int>(Exit::bad_input);
+      // The help is worded before any option is read, so it takes a second parser to translate it.
+      const TerminalLanguage speaking(course_, chosen_language());
+      return CommandLine().explain(count, words);
     }
     Invocation invocation{course_, for_a_shell(words[0])};
     if (app_.count("-C") > 0) invocation.as_typed += " -C " + for_a_shell(course_);
+    if (!language_.empty()) invocation.as_typed += " --language " + for_a_shell(language_);
     char** const end = words + count;
     if (char** dashes = std::find(words, end, std::string_view("--")); dashes != end) {
       invocation.words_after_dashes = end - dashes - 1;
     }
-    const CLI::App* chosen = &app_;
-    while (!chosen->get_subcommands().empty()) chosen = chosen->get_subcommands()[0];
+    const CLI::App* const chosen = chosen_command();
     if (!actions_.contains(chosen)) {
       throw Error("the launcher does this itself: run ./workbook " + chosen->get_name());
     }
     const Action& action = actions_.at(chosen);
-    if (app_.count("--needs") == 0) return action.run(invocation);
-    std::puts(join(action.needs(invocation), " ").c_str());
-    return 0;
+    if (app_.count("--needs") > 0) {
+      std::puts(join(action.needs(invocation), " ").c_str());
+      return 0;
+    }
+    invocation.language = chosen_language();
+    const TerminalLanguage speaking(course_, invocation.language);
+    return action.run(invocation);
   }
 
  private:
@@ -303,10 +308,36 @@ class CommandLine {
     std::function<Needs(const Invocation&)> needs;
   };
 
+  const CLI::App* chosen_command() const {
+    const CLI::App* chosen = &app_;
+    while (!chosen->get_subcommands().empty()) chosen = chosen->get_subcommands()[0];
+    return chosen;
+  }
+
+  /// An author's command speaks English, but does not pass over a mistake in --language.
+  std::string chosen_language() const {
+    const bool is_for_students =
+        app_.got_subcommand("run") ||
+        (app_.got_subcommand("exercise") && chosen_command()->get_name() != "verify");
+    if (!is_for_students && language_.empty()) return "";
+    const std::string wanted = wanted_language(course_, language_);
+    return is_for_students ? wanted : "";
+  }
+
+  /// Prints the help or the complaint that these words draw.
+  int explain(int count, char** words) {
+    try {
+      app_.parse(count, words);
+    } catch (const CLI::ParseError& error) {
+      if (app_.exit(error) == 0) return 0;
+    }
+    return static_cast<int>(Exit::bad_input);
+  }
+
   /// `details` are passed on to the `declare` of the command's options.
   template <class Result, class Options, class... Details>
   void add(CLI::App& parent, const char* name, Result (*action)(const Invocation&, const Options&),
-           const char* help, Details... details) {
+           const std::string& help, Details... details) {
     const auto options = std::make_shared<Options>();
     CLI::App* const command = parent.add_subcommand(name, help);
     declare(*command, *options, details...);
@@ -319,22 +350,26 @@ class CommandLine {
 
   void add_exercise_commands(CLI::App& parent) {
     parent.require_subcommand(1);
-    add(parent, "list", exercise_list_command, "Show your progress");
-    add(parent, "start", exercise_start_command, "Put the starter in my-work/", or_next);
-    add(parent, "check", exercise_check_command, "Check your answer", or_last);
-    add(parent, "watch", exercise_watch_command, "Check on each save, and move on after a pass",
-        or_next);
-    add(parent, "hint", exercise_hint_command, "Show one more hint", or_last);
-    add(parent, "solution", exercise_solution_command, "Show a solution", or_last);
-    add(parent, "reset", exercise_reset_command, "Start again, keeping a backup", "");
-    add(parent, "pack", exercise_pack_command, "Make one file to hand in");
-    add(parent, "verify", exercise_verify_command,
-        "For authors: prove that exercises judge rightly");
+    add(parent, "list", exercise_list_command, in_words(phrase::help_list));
+    add(parent, "start", exercise_start_command, in_words(phrase::help_start),
+        phrase::help_id_or_next);
+    add(parent, "check", exercise_check_command, in_words(phrase::help_check),
+        phrase::help_id_or_last);
+    add(parent, "watch", exercise_watch_command, in_words(phrase::help_watch),
+        phrase::help_id_or_next);
+    add(parent, "hint", exercise_hint_command, in_words(phrase::help_hint),
+        phrase::help_id_or_last);
+    add(parent, "solution", exercise_solution_command, in_words(phrase::help_solution),
+        phrase::help_id_or_last);
+    add(parent, "reset", exercise_reset_command, in_words(phrase::help_reset), phrase::help_id);
+    add(parent, "pack", exercise_pack_command, in_words(phrase::help_pack));
+    add(parent, "verify", exercise_verify_command, in_words(phrase::help_verify));
   }
 
   CLI::App app_{"Turns annotated CUDA lessons into an HTML workbook of what they really did.",
                 "workbook"};
   std::string course_ = default_course();
+  std::string language_;
   std::map<const CLI::App*, Action> actions_;
 };
 

@@ -3,7 +3,9 @@
 
 #include "cli/commands.hpp"
 #include "driver/run_program.hpp"
+#include "judge/words.hpp"
 #include "literate/source.hpp"
+#include "messages/run_phrases.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
@@ -16,7 +18,7 @@ std::string read_architecture(const std::string& text) {
   const std::string digits = std::to_string(number);
   if (number < 50 || number > 999 ||
       (name != digits && name != digits + 'a' && name != digits + 'f')) {
-    throw Error("--arch takes a compute capability such as sm_80, not '" + text + "'");
+    throw Error(in_words({phrase::bad_architecture, {{"text", text}}}));
   }
   return "sm_" + name;
 }
@@ -24,14 +26,14 @@ std::string read_architecture(const std::string& text) {
 CompileOptions read_compilation(const RunOptions& options) {
   CompileOptions compilation{.unchecked = options.unchecked, .debug = options.debug};
   for (const std::string& folder : options.include_folders) {
-    if (!fs::is_directory(folder)) throw Error({folder}, "-I needs a folder, and this is none");
+    if (!fs::is_directory(folder)) throw Error({folder}, in_words(phrase::bad_include_folder));
     compilation.include_folders.push_back(fs::canonical(folder));
   }
   for (const std::string& definition : options.definitions) {
     // CMake, which passes them on, would split one at a semicolon.
     if (!is_name(definition.substr(0, definition.find_first_of("=("))) ||
         definition.find(';') != std::string::npos) {
-      throw Error("-D takes NAME or NAME=VALUE without a semicolon, not '" + definition + "'");
+      throw Error(in_words({phrase::bad_definition, {{"text", definition}}}));
     }
     compilation.definitions.push_back(definition);
   }
@@ -43,26 +45,23 @@ CompileOptions read_compilation(const RunOptions& options) {
 
 void refuse_contradictions(const RunOptions& options) {
   if (options.profile && options.backend == Backend::gpu) {
-    throw Error("--profile prints the simulator's counters; on a GPU, use Nsight Compute");
+    throw Error(in_words(phrase::profile_on_gpu));
   }
   if (options.unchecked && options.backend == Backend::gpu) {
-    throw Error("--unchecked turns off the simulator's checks; a run on a GPU has none");
+    throw Error(in_words(phrase::unchecked_on_gpu));
   }
   if (options.unchecked && options.profile) {
-    throw Error("--unchecked counts nothing, so it cannot go with --profile");
+    throw Error(in_words(phrase::unchecked_with_profile));
   }
   if (options.needs_simulator() && options.backend == Backend::gpu) {
-    throw Error(
-        "--replay, --leaks and --debug need the simulator, and cannot go with --backend gpu");
+    throw Error(in_words(phrase::watching_on_gpu));
   }
   if ((options.unchecked || options.debug) &&
       (options.replay || options.leaks || options.profile)) {
-    throw Error(
-        "--unchecked and --debug watch nothing, so neither can go with --replay, --leaks or "
-        "--profile");
+    throw Error(in_words(phrase::watching_unchecked));
   }
   if (options.time_limit && !(*options.time_limit > 0 && std::isfinite(*options.time_limit))) {
-    throw Error("--time-limit takes a positive number of seconds");
+    throw Error(in_words(phrase::bad_time_limit));
   }
 }
 
@@ -70,8 +69,8 @@ Exit run_lesson_with_id(const fs::path& root, const std::string& id, const RunRe
   const Course course = open_course(root);
   const std::vector<LessonName> names = select_lessons(course, {id});
   if (names.size() > 1) {
-    throw Error("section " + id + " has the lessons " + names.front().id + " to " +
-                names.back().id + "; name one");
+    throw Error(in_words({phrase::section_has_several,
+                          {{"id", id}, {"first", names.front().id}, {"last", names.back().id}}}));
   }
   return run_lesson(course, names.front(), request);
 }

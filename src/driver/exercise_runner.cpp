@@ -3,6 +3,7 @@
 #include "capture/gpu_places.hpp"
 #include "capture/hardware.hpp"
 #include "driver/installation.hpp"
+#include "messages/run_phrases.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -15,7 +16,8 @@ Toolchain exercise_toolchain(const Course& course, WantedBackend backend) {
   if (backend == Backend::gpu || simcc.empty()) {
     const Hardware hardware = probe_gpu();
     if (!hardware.machine) {
-      throw Error(backend == Backend::gpu ? "cannot use a GPU: " + hardware.obstacle
+      throw Error(backend == Backend::gpu ? in_words({phrase::gpu_is_unusable,
+                                                      {{"obstacle", obstacle_in_words(hardware)}}})
                                           : probe_simulator(simcc).obstacle);
     }
     toolchain.gpu = hardware.machine->name;

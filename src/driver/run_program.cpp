@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cstring>
 #include <set>
 
 #include "capture/clock_notice.hpp"
@@ -11,7 +12,8 @@
 #include "driver/debugger.hpp"
 #include "driver/engine.hpp"
 #include "driver/installation.hpp"
-#include "messages/verdict_phrases.hpp"
+#include "judge/words.hpp"
+#include "messages/run_phrases.hpp"
 #include "record/anchors.hpp"
 #include "study/replay_file.hpp"
 #include "support/hash.hpp"
@@ -48,7 +50,7 @@ class ReplayRequest {
   void save(const fs::path& root, const fs::path& source, const ReadFile& read) const {
     if (!scratch_) return;
     const Replay replay = read_replay(fs::exists(trace()) ? read_file(trace()) : "", read);
-    to_stderr(save_replay(replay, {messages::phrase::replay_of_file, {{"file", source.string()}}},
+    to_stderr(save_replay(replay, {phrase::replay_of_file, {{"file", source.string()}}},
                           root / "build/replays" / source.filename().replace_extension("html"),
                           installation().site / "static"));
   }
@@ -65,7 +67,7 @@ std::optional<std::string> read_source(const std::string& file) {
 }
 
 void warn_of_clock(const std::string& file) {
-  fmt::print(stderr, "{}: note: {}\n", file, clock_warning);
+  fmt::print(stderr, "{}: note: {}\n", file, in_words(phrase::times_mean_nothing));
 }
 
 std::string unseen_lines(const std::string& text, const std::string& shown) {
@@ -82,8 +84,12 @@ std::string unseen_lines(const std::string& text, const std::string& shown) {
 void vet_sources(const std::vector<fs::path>& files) {
   std::set<fs::path> seen;
   for (const fs::path& file : files) {
+    if (std::error_code fault; !fs::exists(file, fault) && !fault) {
+      throw Error({file}, in_words(phrase::no_such_source));
+    }
     source_text(file, read_file(file));
-    if (!seen.insert(fs::canonical(file)).second) throw Error({file}, "this file is named twice");
+    if (!seen.insert(fs::canonical(file)).second)
+      throw Error({file}, in_words(phrase::source_named_twice));
   }
 }
 
@@ -123,27 +129,34 @@ std::vector<std::string> definitions_for(const StagedFiles& staged,
           "-DWORKBOOK_FILE_ARCHITECTURE=" + compilation.architecture};
 }
 
-std::string advice_on_time(Backend backend, const CompileOptions& compilation) {
-  const bool could_be_quicker = backend == Backend::sim && !compilation.unchecked;
-  return std::string("; --time-limit SECONDS allows more") +
-         (could_be_quicker ? ", and --unchecked simulates faster" : "");
+Message describe_end(const Outcome& outcome, const Command& command, bool is_checked) {
+  switch (outcome.end) {
+    case Outcome::End::exited:
+      return {phrase::run_exited, {{"code", outcome.code}}};
+    case Outcome::End::signalled:
+      return {phrase::run_crashed, {{"cause", strsignal(outcome.code)}}};
+    case Outcome::End::timed_out:
+      return {is_checked ? phrase::checked_run_timed_out : phrase::run_timed_out,
+              {{"limit", fmt::format("{:g}", command.time_limit)}}};
+    case Outcome::End::flooded:
+      break;
+  }
+  return {phrase::run_flooded, {{"limit", command.output_limit / mebibyte}}};
 }
 
 }  // namespace
 
 Exit run_lesson(const Course& course, const LessonName& name, const RunRequest& request) {
   if (request.compilation != CompileOptions{}) {
-    throw Error(
-        {name.path()},
-        "a lesson is always compiled as its page shows it, and checked; for -I, -D, --arch, "
-        "--debug or --unchecked, run a copy of it that lies outside chapters/");
+    throw Error({name.path()}, in_words(phrase::lesson_takes_no_flags));
   }
   Engine engine(course, choose_target(request.backend));
   if (engine.build_each("lesson", {name}) != Exit::ok) return Exit::bad_input;
   const BuildConfig config = engine.config();
   Attempt attempt(config, name);
   if (!attempt.record.skipped.empty()) {
-    throw Error({name.path()}, "lesson " + name.id + " cannot run here: " + attempt.record.skipped);
+    throw Error({name.path()}, in_words({phrase::lesson_cannot_run,
+                                         {{"id", name.id}, {"reason", attempt.record.skipped}}}));
   }
   const fs::path folder = config.folder(name) / "run";
   fs::remove_all(folder);
@@ -170,11 +183,17 @@ Exit run_lesson(const Course& course, const LessonName& name, const RunRequest& 
   });
   if (attempt.record.read_clock.value_or(false)) warn_of_clock(name.path());
   if (list_files_below(folder).size() > attempt.lesson.data.size()) {
-    fmt::print(stderr, "The lesson's files are in {}\n", folder.string());
+    fmt::print(stderr, "{}\n",
+               in_words({phrase::lesson_left_files, {{"folder", folder.string()}}}));
   }
   if (!attempt.record.failure) return Exit::ok;
+  // The simulator has told of its findings already, though perhaps in another language.
+  for (const Output& output : attempt.record.outputs) {
+    if (const auto* report = std::get_if<Console>(&output.content))
+      shown += with_current_lines(*report, now);
+  }
   const std::string news = unseen_lines(with_current_lines(*attempt.record.failure, now), shown);
-  const std::string unmarked = "lesson " + name.id + " has a finding that no `// expect:` marks";
+  const std::string unmarked = in_words({phrase::finding_is_unmarked, {{"id", name.id}}});
   to_stderr(news.empty() ? error_at({name.path()}, unmarked) + '\n' : news);
   return Exit::failed;
 }
@@ -208,11 +227,8 @@ Exit run_files(const fs::path& root, const std::vector<fs::path>& files,
   if (outcome.succeeded()) return Exit::ok;
   // Exit code 1 follows a finding or failed check, which has had its say.
   if (outcome.end != Outcome::End::exited || outcome.code != 1) {
-    std::string text = "the program " + describe(outcome, command);
-    if (outcome.end == Outcome::End::timed_out) {
-      text += advice_on_time(target.backend, request.compilation);
-    }
-    to_stderr(error_at({file}, text) + '\n');
+    const bool is_checked = target.backend == Backend::sim && !request.compilation.unchecked;
+    to_stderr(error_at({file}, in_words(describe_end(outcome, command, is_checked))) + '\n');
   }
   return Exit::failed;
 }

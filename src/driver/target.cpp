@@ -5,6 +5,8 @@
 
 #include "capture/hardware_file.hpp"
 #include "driver/installation.hpp"
+#include "judge/words.hpp"
+#include "messages/run_phrases.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -42,10 +44,11 @@ Hardware probe(Backend backend) {
 
 Target choose_target(WantedBackend wanted, const std::vector<std::string>& launcher) {
   std::string why = "as asked";
+  Message notice = phrase::using_simulator_as_asked;
   if (wanted != Backend::sim) {
     const Hardware gpu = probe_through(launcher, Backend::gpu);
     if (gpu.machine) {
-      fmt::print(stderr, "Using the GPU: {}.\n", gpu.machine->name);
+      fmt::print(stderr, "{}\n", in_words({phrase::using_gpu, {{"name", gpu.machine->name}}}));
       if (gpu.nvcc_version.starts_with("12.0.")) {
         to_stderr(
             "warning: nvcc 12.0 drops the designated initialisers that follow a skipped member, so "
@@ -56,13 +59,15 @@ Target choose_target(WantedBackend wanted, const std::vector<std::string>& launc
       }
       return {Backend::gpu, gpu};
     }
-    if (wanted == Backend::gpu) throw Error("cannot use a GPU: " + gpu.obstacle);
+    const messages::Argument obstacle{"obstacle", obstacle_in_words(gpu)};
+    if (wanted == Backend::gpu) throw Error(in_words({phrase::gpu_is_unusable, {obstacle}}));
+    notice = {phrase::using_simulator_instead, {obstacle}};
     why = "because " + gpu.obstacle;
   }
   const Hardware simulator = probe_through(launcher, Backend::sim);
   if (!simulator.machine)
     throw Error("cannot use the simulator " + why + ": " + simulator.obstacle);
-  fmt::print(stderr, "Using the simulator, {}.\n", why);
+  fmt::print(stderr, "{}\n", in_words(notice));
   return {Backend::sim, simulator};
 }
 

@@ -1,12 +1,18 @@
 #include "exercise/briefing.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 
+#include "messages/study_phrases.hpp"
+#include "support/columns.hpp"
 #include "support/text.hpp"
 
 namespace workbook {
 namespace {
+
+namespace phrase = messages::phrase;
+using messages::in_words;
 
 /// What a role shows: "3.3" for {lesson}`3.3`, and "tiling (5.4)" for {lesson}`tiling <5.4>`.
 std::string text_of_role(std::string_view inside) {
@@ -16,22 +22,30 @@ std::string text_of_role(std::string_view inside) {
          std::string(inside.substr(target + 2, inside.size() - target - 3)) + ")";
 }
 
+/// Where the text of a list's item or a table's row begins, or 0 if the line is neither.
+std::size_t end_of_mark(const std::string& line) {
+  const std::size_t mark = line.find_first_not_of(" 0123456789");
+  const std::string start = mark != std::string::npos ? line.substr(mark, 2) : "";
+  return start == "- " || start == "* " || start == ". " || start == "| " ? mark + 2 : 0;
+}
+
+/// An author has broken an item's lines already, but a translation has it all on one.
+std::string fit_item(const std::string& line, std::size_t width) {
+  constexpr std::size_t widest_source_line = 100;
+  const std::size_t indent = end_of_mark(line);
+  const bool is_row = trim(line).starts_with('|');
+  if (is_row || columns_of(line) <= widest_source_line || indent >= width) return line + '\n';
+  const std::string filled = fill_lines(line.substr(indent), width - indent);
+  return line.substr(0, indent) + join(split_lines(filled), '\n' + std::string(indent, ' ')) + '\n';
+}
+
 /// A list or table keeps its lines.
 std::string refill(const std::string& paragraph, std::size_t width) {
-  for (const std::string& line : split_lines(paragraph)) {
-    const std::size_t mark = line.find_first_not_of(" 0123456789");
-    const std::string start = mark != std::string::npos ? line.substr(mark, 2) : "";
-    if (start == "- " || start == "* " || start == ". " || start == "| ") return paragraph;
-  }
+  const std::vector<std::string> lines = split_lines(paragraph);
+  if (std::ranges::none_of(lines, end_of_mark)) return fill_lines(paragraph, width);
   std::string text;
-  std::size_t used = 0;
-  for (const std::string& word : split(paragraph, " \n")) {
-    const std::size_t length = clean_output(word).size();
-    if (used > 0 && used + 1 + length > width) used = 0;
-    text += (text.empty() ? "" : used == 0 ? "\n" : " ") + word;
-    used += (used > 0 ? 1 : 0) + length;
-  }
-  return text.empty() ? "" : text + '\n';
+  for (const std::string& line : lines) text += fit_item(line, width);
+  return text;
 }
 
 std::string as_comment(const std::string& text) {
@@ -101,8 +115,8 @@ std::vector<LessonName> lessons_named_by(const Exercise& exercise,
 }
 
 std::string describe_kind(ExerciseKind kind) {
-  constexpr std::array tasks{"Write the code", "Find the bug", "Make it efficient"};
-  return tasks.at(static_cast<std::size_t>(kind));
+  constexpr std::array tasks{phrase::kind_write, phrase::kind_debug, phrase::kind_optimise};
+  return in_words(tasks.at(static_cast<std::size_t>(kind)));
 }
 
 std::string heading_of(const Exercise& exercise) {
@@ -112,12 +126,12 @@ std::string heading_of(const Exercise& exercise) {
 std::string starter_file(const Exercise& exercise) {
   return as_comment(heading_of(exercise) + "\n\n" + plain_text(exercise.task)) + '\n' +
          text_of(exercise.starter) + '\n' +
-         as_comment("The checker calls your code like this:\n\n" + text_of(exercise.harness));
+         as_comment(in_words(phrase::harness_follows) + "\n\n" + text_of(exercise.harness));
 }
 
 std::string solution_file(const Exercise& exercise) {
   const std::string explanation = plain_text(exercise.explanation);
-  return as_comment("A solution to " + heading_of(exercise) +
+  return as_comment(in_words({phrase::solution_heading, {{"exercise", heading_of(exercise)}}}) +
                     (explanation.empty() ? "" : "\n\n" + explanation)) +
          '\n' + text_of(exercise.solution);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "messages/study_phrases.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -47,7 +48,7 @@ std::vector<ExerciseName> list_exercises(const Course& course) {
 ExerciseName find_exercise(const std::vector<ExerciseName>& names, const std::string& wanted) {
   const ExerciseName* const name = exercise_with_id(names, id_in_name(wanted));
   if (name != nullptr) return *name;
-  throw Error("no exercise has the id '" + wanted + "'; `workbook exercise list` shows them");
+  throw Error(messages::in_words({messages::phrase::no_such_exercise, {{"id", wanted}}}));
 }
 
 std::vector<ExerciseName> select_exercises(const Course& course,

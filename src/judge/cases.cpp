@@ -127,7 +127,8 @@ std::size_t largest_case(const std::vector<TestCase>& cases) {
   return std::ranges::max_element(cases, {}, size) - cases.begin();
 }
 
-std::vector<TestCase> read_cases(std::string_view printed, const Place& checker) {
+std::vector<TestCase> read_cases(std::string_view printed, const Place& checker,
+                                 const std::map<std::string, std::string>& translations) {
   using enum Operand::Role;
   const std::map<std::string, Operand::Role> roles{
       {"input", input}, {"output", output}, {"update", update}, {"number", number}};
@@ -167,7 +168,9 @@ std::vector<TestCase> read_cases(std::string_view printed, const Place& checker)
         })) {
       throw Error(checker, "every case needs an output or an update");
     }
-    cases[i].name = name_case(cases[i], notes[i], i + 1);
+    const auto translated = translations.find(notes[i]);
+    cases[i].name = name_case(
+        cases[i], translated != translations.end() ? translated->second : notes[i], i + 1);
     if (cases[i].is_hidden)
       cases[i].name = {phrase::case_that_is_hidden, {{"case", cases[i].name}}};
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -55,8 +56,10 @@ struct TestCase {
 /// The case with the most elements, in which the ways of answering differ most.
 std::size_t largest_case(const std::vector<TestCase>& cases);
 
-/// Reads what wb/exercise/checker.hpp prints. Mistakes are blamed on `checker`.
-std::vector<TestCase> read_cases(std::string_view printed, const Place& checker);
+/// Reads what wb/exercise/checker.hpp prints. Mistakes are blamed on `checker`. A case's note
+/// is shown as `translations` has it, if that does.
+std::vector<TestCase> read_cases(std::string_view printed, const Place& checker,
+                                 const std::map<std::string, std::string>& translations = {});
 
 /// What the simulator is to do besides running a case.
 struct Probe {

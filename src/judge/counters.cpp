@@ -7,6 +7,8 @@
 #include <map>
 #include <optional>
 
+#include "support/columns.hpp"
+
 namespace workbook {
 namespace {
 
@@ -87,11 +89,11 @@ CounterTable compare_with_solution(const Runner& runner, const Exercise& exercis
   if (ours && !ours->compiled()) ours.reset();
   CounterTable table{
       {runner.simulated() ? phrase::counted_with : phrase::timed_with, {{"case", test.name}}},
-      {in_english(phrase::measure_column), in_english(phrase::your_column)},
+      {in_words(phrase::measure_column), in_words(phrase::your_column)},
       {}};
-  if (ours) table.columns.push_back(in_english(phrase::our_column));
+  if (ours) table.columns.push_back(in_words(phrase::our_column));
   if (!runner.simulated()) {
-    table.rows.push_back({in_english(phrase::microseconds), spell_time(answer, test)});
+    table.rows.push_back({in_words(phrase::microseconds), spell_time(answer, test)});
     if (ours) table.rows.back().push_back(spell_time(*ours, test));
     return table;
   }
@@ -115,7 +117,7 @@ CounterTable counters_by_line(const CaseResult& result) {
       counted += fmt::format("{}{} {}", counted.empty() ? "" : ", ", counter,
                              spell_count(counts[counter]));
     }
-    table.rows.push_back({in_english(as_message(place)) + ": " + counted});
+    table.rows.push_back({in_words(as_message(place)) + ": " + counted});
   }
   return table;
 }
@@ -126,12 +128,13 @@ std::string describe_table(const CounterTable& table) {
   if (!table.columns.empty()) rows.insert(rows.begin(), table.columns);
   std::vector<std::size_t> widths(rows.front().size());
   for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], columns_of(row[i]));
   }
-  std::string text = in_english(table.caption) + '\n';
+  std::string text = in_words(table.caption) + '\n';
   for (const auto& row : rows) {
-    text += fmt::format("  {:<{}}", row[0], row.size() > 1 ? widths[0] : 0);
-    for (std::size_t i = 1; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
+    text += "  " + aligned_left(row[0], row.size() > 1 ? widths[0] : 0);
+    for (std::size_t i = 1; i < row.size(); ++i) text += "  " + aligned_right(row[i], widths[i]);
     text += '\n';
   }
   return text;

@@ -12,7 +12,7 @@ namespace {
 
 std::string joined(const Sentences& sentences, std::string_view separator) {
   std::vector<std::string> texts;
-  for (const Message& sentence : sentences) texts.push_back(in_english(sentence));
+  for (const Message& sentence : sentences) texts.push_back(in_words(sentence));
   return join(texts, separator);
 }
 
@@ -23,16 +23,17 @@ std::string spell_reasons(std::span<const CaseResult> results) {
 }
 
 std::string summarise(const CaseResult& result, const Pen& pen) {
-  const std::string mark = result.passed() ? pen(Ink::green, in_english(phrase::case_passes))
-                                           : pen(Ink::red, in_english(phrase::case_fails));
+  const std::string mark = result.passed() ? pen(Ink::green, in_words(phrase::case_passes))
+                                           : pen(Ink::red, in_words(phrase::case_fails));
   const std::string details = details_of(result);
-  return fmt::format("  {}  {}{}{}\n", mark, in_english(result.name), details.empty() ? "" : ": ",
-                     details);
+  const Message with_details{phrase::case_with_details,
+                             {{"case", result.name}, {"details", details}}};
+  return fmt::format("  {}  {}\n", mark, in_words(details.empty() ? result.name : with_details));
 }
 
 std::string explain(const CaseResult& result, const Pen& pen) {
   std::string text =
-      '\n' + pen(Ink::bold, in_english({phrase::with_case, {{"case", result.name}}})) + '\n';
+      '\n' + pen(Ink::bold, in_words({phrase::with_case, {{"case", result.name}}})) + '\n';
   for (std::size_t i = 0; i < std::min(result.faults.size(), most_faults); ++i) {
     text += describe_fault(result.faults[i]);
   }
@@ -41,7 +42,7 @@ std::string explain(const CaseResult& result, const Pen& pen) {
   }
   text += first_lines(joined(result.warnings, "\n"), 2 * most_faults);
   if (trim(result.printed).empty()) return text;
-  return text + in_english(phrase::it_printed) + '\n' +
+  return text + in_words(phrase::it_printed) + '\n' +
          first_lines(result.printed, most_printed_lines);
 }
 
@@ -50,7 +51,7 @@ std::string explain(const CaseResult& result, const Pen& pen) {
 std::string first_lines(const std::string& text, std::size_t count, std::size_t widest) {
   std::vector<std::string> lines = split_lines(text);
   if (lines.size() > count + 1) {
-    lines[count] = in_english({phrase::lines_left_out, {{"count", lines.size() - count}}});
+    lines[count] = in_words({phrase::lines_left_out, {{"count", lines.size() - count}}});
     lines.resize(count + 1);
   }
   for (std::string& line : lines) {
@@ -61,7 +62,7 @@ std::string first_lines(const std::string& text, std::size_t count, std::size_t 
 
 std::string details_of(const CaseResult& result) {
   if (!result.passed()) return spell_reasons({&result, 1});
-  return result.budgets_unjudged ? in_english(phrase::budget_not_judged)
+  return result.budgets_unjudged ? in_words(phrase::budget_not_judged)
                                  : joined(result.budgets_met, ", ");
 }
 
@@ -73,17 +74,16 @@ Message introduce_threads(const Operand& operand) {
 std::string describe_fault(const Fault& fault) {
   const auto* const finding = std::get_if<messages::Finding>(&fault.detail);
   return first_lines(
-      finding != nullptr ? in_english(*finding) : joined(std::get<Sentences>(fault.detail), "\n"),
-      8);
+      finding != nullptr ? in_words(*finding) : joined(std::get<Sentences>(fault.detail), "\n"), 8);
 }
 
 std::string describe_compilation(const CompilerReport& report, std::size_t most_lines) {
-  return first_lines((report.remark.empty() ? "" : in_english(report.remark) + '\n') + report.log,
+  return first_lines((report.remark.empty() ? "" : in_words(report.remark) + '\n') + report.log,
                      most_lines);
 }
 
 std::string describe_map(const DifferenceMap& map) {
-  std::string text = in_english(map.heading);
+  std::string text = in_words(map.heading);
   for (std::size_t i = 0; i < map.patches.size(); ++i) {
     if (i % map.columns == 0) text += "\n  ";
     text += ".?X"[static_cast<int>(map.patches[i])];
@@ -101,7 +101,7 @@ std::string describe_threads(const Operand& operand, const ThreadMap& map) {
     widest = std::max({widest, labels.back()[0].size(), labels.back()[1].size()});
   }
   const std::size_t columns = columns_to_draw(operand);
-  std::string text = in_english(introduce_threads(operand)) + '\n';
+  std::string text = in_words(introduce_threads(operand)) + '\n';
   for (std::size_t first = 0; first < map.size(); first += columns) {
     for (std::size_t part = 0; part < 2; ++part) {
       std::string line;
@@ -117,7 +117,7 @@ std::string describe_in_full(const TestCase& test, const CaseResult& result,
                              std::size_t most_elements, const Pen& pen) {
   constexpr std::size_t usual_row = 16;
   std::string text =
-      '\n' + pen(Ink::bold, in_english({phrase::given_with_case, {{"case", result.name}}})) + '\n';
+      '\n' + pen(Ink::bold, in_words({phrase::given_with_case, {{"case", result.name}}})) + '\n';
   for (const Operand& operand : test.operands) {
     if (operand.role == Operand::Role::output || operand.role == Operand::Role::number) continue;
     const std::size_t size = operand.before.size(), shown = std::min(size, most_elements);
@@ -126,11 +126,11 @@ std::string describe_in_full(const TestCase& test, const CaseResult& result,
     for (std::size_t i = 0; i < shown; ++i)
       text += (i % row == 0 ? "\n  " : " ") + operand.before.spell(i);
     if (shown < size)
-      text += "\n  " + in_english({phrase::elements_left_out, {{"count", size - shown}}});
+      text += "\n  " + in_words({phrase::elements_left_out, {{"count", size - shown}}});
     text += '\n';
   }
   if (result.printed.empty()) return text;
-  return text + in_english(phrase::it_printed) + '\n' + result.printed +
+  return text + in_words(phrase::it_printed) + '\n' + result.printed +
          (result.printed.ends_with('\n') ? "" : "\n");
 }
 
@@ -145,7 +145,7 @@ std::string describe_assessment(const Assessment& assessment, const Pen& pen) {
   if (!assessment.compiled) return text;
   for (const CaseResult& result : assessment.results) text += summarise(result, pen);
   if (const std::size_t left = assessment.case_count - assessment.results.size(); left > 0) {
-    text += "        " + in_english({phrase::cases_not_run, {{"count", left}}}) + '\n';
+    text += "        " + in_words({phrase::cases_not_run, {{"count", left}}}) + '\n';
   }
   const CaseResult* const failure = assessment.first_failure();
   if (failure != nullptr) return text + explain(*failure, pen);

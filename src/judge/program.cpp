@@ -79,7 +79,8 @@ std::vector<Observation> AnswerProgram::observe_together(std::span<const TestCas
 }
 
 std::vector<TestCase> make_cases(const Runner& runner, const Exercise& exercise, Seed seed) {
-  return read_cases(runner.run_checker(exercise, seed), place_of_checker(exercise));
+  return read_cases(runner.run_checker(exercise, seed), place_of_checker(exercise),
+                    exercise.case_notes);
 }
 
 }  // namespace workbook

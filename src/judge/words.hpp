@@ -9,6 +9,7 @@
 namespace workbook {
 
 using messages::in_english;
+using messages::in_words;
 using messages::Message;
 namespace phrase = messages::phrase;
 

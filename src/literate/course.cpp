@@ -4,6 +4,7 @@
 #include <map>
 
 #include "literate/source.hpp"
+#include "messages/run_phrases.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -157,7 +158,7 @@ std::vector<LessonName> select_lessons(const Course& course, const std::vector<s
   for (const std::string& id : ids) {
     if (std::none_of(course.lessons.begin(), course.lessons.end(),
                      [&](const LessonName& lesson) { return matches(lesson, id); })) {
-      throw Error("no lesson has the id '" + id + "'");
+      throw Error(messages::in_words({messages::phrase::no_such_lesson, {{"id", id}}}));
     }
   }
   std::vector<LessonName> selected = course.lessons;

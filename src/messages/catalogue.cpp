@@ -11,9 +11,12 @@ constexpr Entry english[] = {
 #include "messages/english/advice.def"
 #include "messages/english/compiler.def"
 #include "messages/english/finding.def"
+#include "messages/english/help.def"
 #include "messages/english/library.def"
 #include "messages/english/page.def"
+#include "messages/english/run.def"
 #include "messages/english/site.def"
+#include "messages/english/study.def"
 #include "messages/english/verdict.def"
 #undef PHRASE
 };

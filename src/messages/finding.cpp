@@ -23,6 +23,18 @@ constexpr std::array<std::string_view, 13> kind_names = {"race",
                                                          "compile-error",
                                                          "compile-warning"};
 
+std::string report_of(const Finding& finding, std::string (*word)(const Message&)) {
+  const std::string text = word({phrase::finding_report,
+                                 {{"place", as_message(finding.place)},
+                                  {"kind", name_of(finding.kind)},
+                                  {"explanation", finding.explanation},
+                                  {"advice", finding.advice}}});
+  if (finding.note.empty()) return text;
+  return text + '\n' +
+         word({phrase::finding_note,
+               {{"place", as_message(finding.other)}, {"note", finding.note}}});
+}
+
 }  // namespace
 
 std::string_view name_of(FindingKind kind) {
@@ -39,16 +51,12 @@ Message as_message(const SourceLine& place) {
   return {phrase::place, {{"file", place.file}, {"line", place.line}}};
 }
 
+std::string in_words(const Finding& finding) {
+  return report_of(finding, in_words);
+}
+
 std::string in_english(const Finding& finding) {
-  const std::string text = in_english({phrase::finding_report,
-                                       {{"place", as_message(finding.place)},
-                                        {"kind", name_of(finding.kind)},
-                                        {"explanation", finding.explanation},
-                                        {"advice", finding.advice}}});
-  if (finding.note.empty()) return text;
-  return text + '\n' +
-         in_english({phrase::finding_note,
-                     {{"place", as_message(finding.other)}, {"note", finding.note}}});
+  return report_of(finding, in_english);
 }
 
 std::string to_json(const Finding& finding) {

@@ -51,6 +51,7 @@ struct Finding {
 };
 
 /// `file:line: error: KIND: explanation`, the advice, and the note if any; with no final newline.
+std::string in_words(const Finding& finding);
 std::string in_english(const Finding& finding);
 
 /// One line: `kind`, `file`, `line`, perhaps `other_file` and `other_line`, the English as `text`,

@@ -19,6 +19,7 @@
 #include "study/seed.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
+#include "translation/translate_exercise.hpp"
 
 namespace workbook {
 namespace {
@@ -53,13 +54,13 @@ std::string illustrate(const Assessment& assessment, const AnswerProgram& progra
       draw_threads(trace_arrays(program, cases[failure - assessment.results.data()], false));
   if (failure->difference->operand.width == 0) return text;
   write_file(picture, difference_picture(*failure->difference));
-  return text + in_english({phrase::difference_drawn, {{"file", as_typed(picture)}}}) + '\n';
+  return text + in_words({phrase::difference_drawn, {{"file", as_typed(picture)}}}) + '\n';
 }
 
 std::vector<TestCase> choose_cases(std::vector<TestCase> cases, const CheckOptions& options) {
   if (!options.only_case) return cases;
   if (*options.only_case < 1 || *options.only_case > cases.size())
-    throw Error(fmt::format("--case takes a number from 1 to {} for this exercise", cases.size()));
+    throw Error(in_words({phrase::no_such_case, {{"count", cases.size()}}}));
   return {cases[*options.only_case - 1]};
 }
 
@@ -77,8 +78,8 @@ std::string describe_extras(const AnswerProgram& program, const std::vector<Test
   if (options.threads && !results.front().never_ends()) {
     const std::string maps = draw_threads(trace_arrays(program, cases.front(), true));
     const Message heading{phrase::threads_with_case, {{"case", cases.front().name}}};
-    text += '\n' + pen(Ink::bold, in_english(heading)) + '\n' +
-            (maps.empty() ? in_english(phrase::no_threads_seen) + '\n' : maps);
+    text += '\n' + pen(Ink::bold, in_words(heading)) + '\n' +
+            (maps.empty() ? in_words(phrase::no_threads_seen) + '\n' : maps);
   }
   if (!options.profile) return text;
   return text + '\n' +
@@ -88,19 +89,22 @@ std::string describe_extras(const AnswerProgram& program, const std::vector<Test
 
 }  // namespace
 
-Tutor::Tutor(const Course& course, std::string invocation)
+Tutor::Tutor(const Course& course, std::string invocation, const std::string& language)
     : course_(course),
       invocation_(std::move(invocation)),
       exercises_(load_exercises(course)),
       workspace_(course),
       pen_(pen_for_stdout()) {
-  if (exercises_.empty()) throw Error({course.root}, "this course has no exercises");
+  if (exercises_.empty()) throw Error({course.root}, in_words(phrase::course_lacks_exercises));
+  for (Exercise& exercise : exercises_)
+    exercise = translated(std::move(exercise), course.root, language);
 }
 
 const Exercise& Tutor::choose(const std::string& id) const {
   if (id.empty()) {
     const Exercise* const last = saved_last();
-    if (last == nullptr) throw Error("nothing is started yet. Begin with: " + command("start"));
+    if (last == nullptr)
+      throw Error(in_words({phrase::nothing_is_started, {{"command", command("start")}}}));
     return *last;
   }
   std::vector<ExerciseName> names;
@@ -116,7 +120,8 @@ const Exercise& Tutor::choose(const std::string& id) const {
   };
   if (id.ends_with(".cu") && fs::exists(id) && !is(workspace_.file(chosen.name)) &&
       !is(course_.root / chosen.name.path())) {
-    throw Error({id}, "the file that answers " + found + " is " + file_of(chosen));
+    throw Error(
+        {id}, in_words({phrase::answer_is_elsewhere, {{"id", found}, {"file", file_of(chosen)}}}));
   }
   return chosen;
 }
@@ -154,11 +159,15 @@ std::string Tutor::file_of(const Exercise& exercise) const {
 std::string Tutor::describe_task(const Exercise& exercise) const {
   std::string lessons;
   for (const LessonName& lesson : lessons_named_by(exercise, course_.lessons)) {
-    lessons += "Read " + as_typed(course_.root / lesson.path()) + '\n';
+    lessons +=
+        in_words({phrase::read_lesson, {{"file", as_typed(course_.root / lesson.path())}}}) + '\n';
   }
-  return fmt::format(
-      "{} ({})\n\n{}{}", pen_(Ink::bold, heading_of(exercise)), describe_kind(exercise.kind),
-      plain_text(exercise.task, pen_, width_of_prose()), lessons.empty() ? "" : '\n' + lessons);
+  const Message heading{phrase::task_heading,
+                        {{"exercise", pen_(Ink::bold, heading_of(exercise))},
+                         {"kind", describe_kind(exercise.kind)}}};
+  return fmt::format("{}\n\n{}{}", in_words(heading),
+                     plain_text(exercise.task, pen_, width_of_prose()),
+                     lessons.empty() ? "" : '\n' + lessons);
 }
 
 std::string Tutor::describe_progress(const std::vector<Exercise>& exercises) const {
@@ -169,18 +178,17 @@ std::string Tutor::describe_progress(const std::vector<Exercise>& exercises) con
   const std::size_t filled = std::max<std::size_t>(width * passed / exercises.size(), passed > 0);
   return fmt::format(
       "[{}{}] {}\n", pen_(Ink::green, std::string(filled, '#')), std::string(width - filled, '-'),
-      in_english({phrase::exercises_passed, {{"passed", passed}, {"all", exercises.size()}}}));
+      in_words({phrase::exercises_passed, {{"passed", passed}, {"all", exercises.size()}}}));
 }
 
 std::string Tutor::hint(const Exercise& exercise) {
   const std::size_t count = workspace_.take_hint(exercise);
-  if (count == 0)
-    return in_english({phrase::no_hints, {{"exercise", heading_of(exercise)}}}) + '\n';
+  if (count == 0) return in_words({phrase::no_hints, {{"exercise", heading_of(exercise)}}}) + '\n';
   std::vector<std::string> hints;
   for (std::size_t i = 0; i < count; ++i) {
     const std::string title =
-        in_english({phrase::hint_title,
-                    {{"number", i + 1}, {"all", exercise.hints.size()}, {"id", exercise.name.id}}});
+        in_words({phrase::hint_title,
+                  {{"number", i + 1}, {"all", exercise.hints.size()}, {"id", exercise.name.id}}});
     hints.push_back(pen_(Ink::bold, title) + '\n' +
                     plain_text(exercise.hints[i], pen_, width_of_prose()));
   }
@@ -191,14 +199,15 @@ CheckReport Tutor::check(const Exercise& exercise, const Runner& runner,
                          const CheckOptions& options) {
   const std::string& id = exercise.name.id;
   if (!workspace_.has(exercise.name)) {
-    throw Error(id + " is not started yet. Begin with: " + command("start " + id));
+    throw Error(in_words(
+        {phrase::exercise_not_started, {{"id", id}, {"command", command("start " + id)}}}));
   }
   const Answer answer{file_of(exercise), workspace_.read(exercise.name)};
   const Seed seed = options.seed.value_or(fresh_seed());
-  to_stdout(in_english({phrase::checking_answer,
-                        {{"file", answer.path},
-                         {"machine", runner.machine()},
-                         {"seed", std::to_string(seed)}}}) +
+  to_stdout(in_words({phrase::checking_answer,
+                      {{"file", answer.path},
+                       {"machine", runner.machine()},
+                       {"seed", std::to_string(seed)}}}) +
             '\n');
   auto making = std::async(std::launch::async, [&] { return make_cases(runner, exercise, seed); });
   const AnswerProgram program(runner, exercise, answer);
@@ -233,28 +242,27 @@ std::string Tutor::close_verdict(const Exercise& exercise, const Answer& answer,
   std::size_t printed = 0;
   for (const CaseResult& result : assessment.results) printed += split_lines(result.printed).size();
   if (printed != 0 && assessment.passed() && !options.verbose) {
-    text = in_english({phrase::printed_on_pass,
-                       {{"count", printed}, {"command", command("check " + id + " --verbose")}}}) +
+    text = in_words({phrase::printed_on_pass,
+                     {{"count", printed}, {"command", command("check " + id + " --verbose")}}}) +
            '\n';
   }
   if (options.only_case && assessment.compiled) {
     return text +
-           in_english({assessment.passed() ? phrase::one_case_passed : phrase::one_case_failed,
-                       {{"number", *options.only_case}}}) +
+           in_words({assessment.passed() ? phrase::one_case_passed : phrase::one_case_failed,
+                     {{"number", *options.only_case}}}) +
            '\n';
   }
   const bool done = assessment.completes_exercise();
-  std::string verdict = in_english(conclude(assessment, heading_of(exercise)));
+  std::string verdict = in_words(conclude(assessment, heading_of(exercise)));
   if (const bool is_decided = done || !assessment.passed(); is_decided) {
     workspace_.note_verdict(exercise, answer.code, done);
     verdict = pen_(done ? Ink::green : Ink::red, verdict);
   }
   text += verdict + '\n';
-  if (done && exercise.lacks_hidden_cases) text += in_english(phrase::hidden_cases_remain) + '\n';
+  if (done && exercise.lacks_hidden_cases) text += in_words(phrase::hidden_cases_remain) + '\n';
   if (!done || exercise.solution.empty()) return text;
   return text +
-         in_english({phrase::compare_with_solution, {{"command", command("solution " + id)}}}) +
-         '\n';
+         in_words({phrase::compare_with_solution, {{"command", command("solution " + id)}}}) + '\n';
 }
 
 }  // namespace workbook

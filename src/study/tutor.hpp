@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "judge/assessment.hpp"
+#include "messages/study_phrases.hpp"
 #include "study/workspace.hpp"
 #include "support/pen.hpp"
 
@@ -29,8 +30,9 @@ struct CheckReport {
 
 class Tutor {
  public:
-  /// `invocation` is what the student types for `workbook`. Throws if there are no exercises.
-  Tutor(const Course& course, std::string invocation);
+  /// `invocation` is what the student types for `workbook`. The exercises are shown in
+  /// `language`, unless that is empty. Throws if there are none.
+  Tutor(const Course& course, std::string invocation, const std::string& language);
 
   const std::vector<Exercise>& exercises() const { return exercises_; }
   Workspace& workspace() { return workspace_; }

@@ -108,11 +108,10 @@ class Watch {
   }
 
   void prompt() const {
-    to_stdout(fmt::format(
-        "\n{}Edit {}. Saving checks it, and so does Enter.\n"
-        "Or type a letter and Enter.   h: hint   t: task   n: next exercise   q: quit\n",
-        tutor_.describe_progress(tutor_.exercises()),
-        tutor_.pen()(Ink::bold, tutor_.file_of(*current_))));
+    const std::string file = tutor_.pen()(Ink::bold, tutor_.file_of(*current_));
+    to_stdout(fmt::format("\n{}{}\n{}\n", tutor_.describe_progress(tutor_.exercises()),
+                          in_words({phrase::watch_prompt, {{"file", file}}}),
+                          in_words(phrase::watch_keys)));
   }
 
   void check() {
@@ -130,7 +129,7 @@ class Watch {
   void move_on() {
     current_ = tutor_.next_to_do(current_);
     if (current_ == nullptr) return to_stdout(tutor_.describe_progress(tutor_.exercises()));
-    to_stdout("\nNext: ");
+    to_stdout('\n' + in_words(phrase::next_exercise) + ' ');
     open(*current_);
   }
 

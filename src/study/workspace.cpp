@@ -1,5 +1,7 @@
 #include "study/workspace.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "exercise/briefing.hpp"
@@ -46,11 +48,12 @@ bool Workspace::start(const Exercise& exercise) {
   return true;
 }
 
-fs::path Workspace::reset(const Exercise& exercise) {
+fs::path Workspace::reset(const Exercise& exercise, const std::vector<std::string>& translations) {
   const FileLock guard = lock();
   const fs::path answer = file(exercise.name);
   const std::string starter = starter_file(exercise);
-  const bool is_bare = fs::is_regular_file(answer) && read_file(answer) == starter;
+  const std::string text = fs::is_regular_file(answer) ? read_file(answer) : "";
+  const bool is_bare = text == starter || std::ranges::count(translations, text) > 0;
   // The starter is on the disk before the answer moves, so a full disk changes nothing.
   const fs::path fresh = folder_ / ".draft-starter";
   write_file(fresh, starter);

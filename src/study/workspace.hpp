@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include "study/progress.hpp"
 
@@ -25,8 +26,9 @@ class Workspace {
   /// Writes the starter, unless there is an answer. True if it wrote.
   bool start(const Exercise& exercise);
 
-  /// Starts again. Returns where the old answer is kept, or nothing if it was the bare starter.
-  fs::path reset(const Exercise& exercise);
+  /// Starts again. Returns where the old answer is kept, or nothing if it was the bare starter,
+  /// or one of its `translations`.
+  fs::path reset(const Exercise& exercise, const std::vector<std::string>& translations = {});
 
   Standing standing(const Exercise& exercise) const;
 

@@ -55,7 +55,7 @@ std::string phrases_path(const fs::path& root, const fs::path& project,
   std::string own = "translations/" + language + "/workbook.po";
   if (fs::exists(root / own)) return own;
   for (const std::string& code : {language, language.substr(0, language.find('-'))}) {
-    const fs::path shipped = "src/messages/translations/" + code + ".po";
+    const fs::path shipped = fs::path(shipped_phrases_folder) / (code + ".po");
     if (fs::exists(project / shipped)) return project == root ? shipped : project / shipped;
   }
   return own;

@@ -11,6 +11,9 @@
 
 namespace workbook {
 
+/// From the workbook's own folder: where it has a PO file of its phrases for each language.
+inline constexpr const char* shipped_phrases_folder = "src/messages/translations";
+
 /// As folders are named: "zh_TW.UTF-8" gives zh-tw. Empty if it is no language's code.
 std::string language_code(const std::string& spelling);
 

@@ -1,5 +1,9 @@
 #include "translation/translate_exercise.hpp"
 
+#include <utility>
+
+#include "translation/languages.hpp"
+
 namespace workbook {
 namespace {
 
@@ -31,6 +35,13 @@ Exercise translated(Exercise exercise, Translator& translator) {
   exercise.explanation = translator.prose(exercise.explanation);
   translate_case_notes(exercise, translator);
   return exercise;
+}
+
+Exercise translated(Exercise exercise, const fs::path& root, const std::string& language) {
+  if (language.empty() || !fs::is_directory(root / "translations" / language)) return exercise;
+  const PoFile file = load_po(root, po_path(language, exercise.name.path()));
+  Translator translator(file, exercise.name.path());
+  return translated(std::move(exercise), translator);
 }
 
 }  // namespace workbook

@@ -9,4 +9,7 @@ namespace workbook {
 /// copies stay as they are, so a verdict and a student's progress are the same in every language.
 Exercise translated(Exercise exercise, Translator& translator);
 
+/// As the course at `root` has it in `language`. Without such an edition it stays as it is, unmarked.
+Exercise translated(Exercise exercise, const fs::path& root, const std::string& language);
+
 }  // namespace workbook

@@ -113,10 +113,10 @@ inline std::string gist_of(const Json& response) {
 inline std::string race_at(const std::string& file, int line, int other_line) {
   return to_json(messages::Finding{messages::FindingKind::race,
                                    {file, line},
-                                   phrase::reads,
+                                   phrase::used_here,
                                    phrase::check_loop_or_raise_steps,
                                    {file, other_line},
-                                   phrase::reads}) +
+                                   phrase::used_here}) +
          '\n';
 }
 

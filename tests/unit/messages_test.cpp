@@ -38,11 +38,11 @@ TEST(Messages, ShowWhatTheCatalogueLacks) {
 
 TEST(Messages, WriteAFindingAsJson) {
   const Finding finding{FindingKind::out_of_bounds,  {"a \"b\".cu", 3}, tile_element(),
-                        phrase::check_declared_size, {"c.cuh", 9},      phrase::reads};
+                        phrase::check_declared_size, {"c.cuh", 9},      phrase::used_here};
   const auto json = nlohmann::json::parse(to_json(finding));
   EXPECT_EQ(json["text"],
             "a \"b\".cu:3: error: out-of-bounds: element -1 of shared variable '{index}'\n"
-            "  Check the index against the declared size.\nc.cuh:9: note: reads");
+            "  Check the index against the declared size.\nc.cuh:9: note: it is used here");
   EXPECT_EQ(json["other_line"], 9);
   EXPECT_EQ(json["explanation"]["arguments"]["index"], -1);
   EXPECT_EQ(json["explanation"]["arguments"]["object"]["id"], "shared_variable");

@@ -54,7 +54,7 @@ Message cause_of(std::string_view error) {
 std::string explain(std::string_view line) {
   const Message cause = cause_of(after(line, "error: "));
   if (cause.empty()) return workbook::replace_all(line, "__syncthreads_simulated", "__syncthreads");
-  return messages::in_english(
+  return messages::in_words(
       {phrase::compiler_error,
        {{"place", before(before(line, ": fatal error: "), ": error: ")}, {"text", cause}}});
 }
@@ -91,7 +91,7 @@ void add_likely_fix(std::string& message) {
   if (fix.empty()) return;
   const Message note{phrase::compiler_note,
                      {{"place", before(*error, ": error: ")}, {"text", fix}}};
-  message = workbook::join({lines.begin(), error + 3}, "\n") + '\n' + in_english(note) + '\n';
+  message = workbook::join({lines.begin(), error + 3}, "\n") + '\n' + in_words(note) + '\n';
 }
 
 /// A message is an error or warning with the include stack before it and the notes after it.

@@ -1,6 +1,7 @@
 // workbook-simcc: compiles CUDA sources into a program that runs on the simulator.
 #include <iostream>
 
+#include "messages/catalogue_file.hpp"
 #include "simulator/compiler/driver.hpp"
 #include "simulator/compiler/ir/error.hpp"
 #include "simulator/compiler/process_toolchain.hpp"
@@ -27,14 +28,14 @@ std::vector<std::string> with_options_files(const std::vector<std::string>& argu
 
 bool obey(const Options& options) {
   if (options.show_help) {
-    std::cout << messages::in_english(phrase::compiler_usage);
+    std::cout << messages::in_words(phrase::compiler_usage);
     return true;
   }
   ProcessToolchain toolchain;
   if (options.show_version) {
     const std::string banner = toolchain.run_clang({"--version"}).output;
     const std::string clang = banner.substr(0, banner.find('\n'));
-    std::cout << messages::in_english({phrase::compiler_version, {{"clang", clang}}}) << '\n';
+    std::cout << messages::in_words({phrase::compiler_version, {{"clang", clang}}}) << '\n';
     return true;
   }
   const Toolchain::Outcome outcome = build_program(options, toolchain);
@@ -46,6 +47,7 @@ bool obey(const Options& options) {
 }  // namespace wbsim
 
 int main(int argc, char** argv) {
+  const messages::Speaking speaking(messages::inherited_catalogue());
   try {
     const std::vector<std::string> arguments = wbsim::with_options_files({argv + 1, argv + argc});
     if (wbsim::obey(wbsim::parse_options(arguments))) return 0;
@@ -54,7 +56,7 @@ int main(int argc, char** argv) {
   } catch (const workbook::Error& error) {
     std::cerr << error.what() << '\n';
   } catch (const std::exception& error) {
-    std::cerr << messages::in_english({wbsim::phrase::compiler_fault, {{"text", error.what()}}})
+    std::cerr << messages::in_words({wbsim::phrase::compiler_fault, {{"text", error.what()}}})
               << '\n';
   }
   return static_cast<int>(workbook::Exit::bad_input);

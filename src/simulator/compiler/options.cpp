@@ -16,7 +16,7 @@ void warn_of_fast_maths(const std::string& option, Options& options) {
   const Message text{phrase::maths_stays_exact, {{"option", option}}};
   const Message warning{phrase::compiler_warning,
                         {{"place", Message(phrase::compiler_name)}, {"text", text}}};
-  options.warnings += messages::in_english(warning) + '\n';
+  options.warnings += messages::in_words(warning) + '\n';
 }
 
 bool take_switch(const std::string& flag, Options& options) {

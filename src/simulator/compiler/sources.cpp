@@ -69,7 +69,7 @@ class SourceScanner {
  private:
   void warn(const SourceLine& place, const Message& text) {
     const Message warning{phrase::compiler_warning, {{"place", as_message(place)}, {"text", text}}};
-    sources.warnings += messages::in_english(warning) + '\n';
+    sources.warnings += messages::in_words(warning) + '\n';
   }
 
   void collect_marks(const std::string& file, std::string_view text) {

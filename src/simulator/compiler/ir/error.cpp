@@ -10,7 +10,7 @@ std::string in_lines(const std::vector<Problem>& problems) {
   for (const auto& [place, message] : problems) {
     const Message where = place.file.empty() ? phrase::compiler_name : as_message(place);
     if (!text.empty()) text += '\n';
-    text += messages::in_english({phrase::compiler_error, {{"place", where}, {"text", message}}});
+    text += messages::in_words({phrase::compiler_error, {{"place", where}, {"text", message}}});
   }
   return text;
 }

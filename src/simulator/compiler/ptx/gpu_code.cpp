@@ -90,6 +90,7 @@ class ModuleLowering {
       if (std::ranges::count(problems, Problem{place, why}) == 0) problems.push_back({place, why});
       return;
     }
+    // In English, since a program that was compiled for one person may next run for a record.
     const ir::Value text = ir::bytes(messages::in_english(why) + '\0');
     const std::string name = "wbsim.refusal." + std::to_string(module_.globals.size());
     module_.globals.push_back({{name, ir::Linkage::private_}, text.type, text, 0, true});

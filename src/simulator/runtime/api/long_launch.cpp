@@ -58,7 +58,7 @@ void LongLaunchWatch::update(const Launch& launch, std::uint64_t finished_blocks
                   {{"kernel", launch.kernel.name}, {"limit", limit / mebibyte}}});
   }
   if (now - began_ < seconds_before_progress || finished_blocks == launch.block_count) return;
-  platform::show_status(in_english(describe_progress(launch, finished_blocks, now - began_)));
+  platform::show_status(in_words(describe_progress(launch, finished_blocks, now - began_)));
   is_shown_ = true;
 }
 

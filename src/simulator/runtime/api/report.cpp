@@ -16,14 +16,14 @@ bool append_line(const char* variable, const std::string& line) {
 
 void write_finding(const Finding& finding) {
   if (platform::setting("WORKBOOK_SIM_QUIET") != "1") {
-    platform::print_error(in_english(finding) + '\n');
+    platform::print_error(in_words(finding) + '\n');
   }
   append_line("WORKBOOK_SIM_FINDINGS", to_json(finding));
 }
 
 void write_warning(const Warning& warning) {
   if (append_line("WORKBOOK_SIM_WARNINGS", to_json(warning))) return;
-  platform::print_error(in_english(as_message(warning)) + '\n');
+  platform::print_error(in_words(as_message(warning)) + '\n');
 }
 
 void write_profile(const Profile& profile) {
@@ -36,12 +36,12 @@ bool findings_decide_exit_code() {
 }
 
 void write_note(const Message& message) {
-  platform::print_error(in_english(Message{phrase::simulator_note, {{"text", message}}}) + '\n');
+  platform::print_error(in_words(Message{phrase::simulator_note, {{"text", message}}}) + '\n');
 }
 
 void stop_program(const Message& reason) {
   platform::flush_output();
-  platform::print_error(in_english(Message{phrase::simulator_error, {{"text", reason}}}) + '\n');
+  platform::print_error(in_words(Message{phrase::simulator_error, {{"text", reason}}}) + '\n');
   platform::exit_now(1);
 }
 

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 
+#include "messages/catalogue_file.hpp"
 #include "runtime/api/device_output.hpp"
 #include "runtime/api/failures.hpp"
 #include "runtime/api/handles.hpp"
@@ -33,6 +34,7 @@ struct Simulator {
   /// True if it warned: the log dropped events, and no kernel hung or died, which would explain that.
   bool warn_if_overflowed(const LogLimit& limit);
 
+  messages::Speaking speaking{messages::inherited_catalogue()};
   Reporter reporter;
   Device device;
   Checks checks{{device, reporter}};

@@ -6,9 +6,8 @@ void AlignmentCheck::on_access(const MemoryAccess& access) {
   if (take_shortcut(access) || !reported_.insert(access.site).second) return;
   reporter_.report({FindingKind::misaligned,
                     place_of(access.site),
-                    {phrase::misaligned_access,
+                    {writes(access.use) ? phrase::misaligned_write : phrase::misaligned_read,
                      {{"who", in_kernel(access.thread)},
-                      {"does", reads_or_writes(writes(access.use))},
                       {"bytes", access.bytes},
                       {"offset", access.offset},
                       {"object", describe_region(access.region, site_at(access.site).variable)},

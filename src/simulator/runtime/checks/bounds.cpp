@@ -20,7 +20,6 @@ Message overrun_advice(const Region& region, const Attempt& attempt) {
 Finding invalid_pointer(const Attempt& attempt, const Region* region) {
   const std::string_view name = site_at(attempt.site).variable;
   const messages::Argument who{"who", in_kernel(attempt.thread)};
-  const messages::Argument does{"does", reads_or_writes(attempt.is_store)};
   const auto finding = [&](Message explanation, Message advice) {
     return Finding{FindingKind::invalid_pointer, place_of(attempt.site), std::move(explanation),
                    std::move(advice)};
@@ -35,22 +34,28 @@ Finding invalid_pointer(const Attempt& attempt, const Region* region) {
     const messages::Argument pointer{
         "pointer",
         name.empty() ? phrase::some_pointer : Message(phrase::named_pointer, {{"name", name}})};
-    return attempt.address < null_bytes
-               ? finding({phrase::through_null, {who, does, pointer}}, phrase::check_allocation)
-               : finding({phrase::through_host_pointer, {who, does, pointer}},
-                         phrase::use_device_memory);
+    if (attempt.address < null_bytes) {
+      return finding({attempt.is_store ? phrase::writes_through_null : phrase::reads_through_null,
+                      {who, pointer}},
+                     phrase::check_allocation);
+    }
+    return finding({attempt.is_store ? phrase::writes_through_host_pointer
+                                     : phrase::reads_through_host_pointer,
+                    {who, pointer}},
+                   phrase::use_device_memory);
   }
   const messages::Argument object{"object", describe_region(*region, name)};
   if (region->data != nullptr) {
-    return finding({phrase::changes_read_only, {who, does, object}},
-                   phrase::keep_in_writable_memory);
+    return finding({phrase::writes_read_only, {who, object}}, phrase::keep_in_writable_memory);
   }
   if (!region->freed_at) {
-    return finding({phrase::uses_freed, {who, does, object}}, phrase::free_after_last_kernel);
+    return finding({attempt.is_store ? phrase::writes_freed : phrase::reads_freed, {who, object}},
+                   phrase::free_after_last_kernel);
   }
   const messages::Argument place{"place", as_message(user_place(*region->freed_at))};
-  return finding({phrase::uses_freed_at, {who, does, object, place}},
-                 phrase::free_after_last_kernel);
+  return finding(
+      {attempt.is_store ? phrase::writes_freed_at : phrase::reads_freed_at, {who, object, place}},
+      phrase::free_after_last_kernel);
 }
 
 /// Whether this is one of the running thread's local variables, or threadIdx or its like.
@@ -146,16 +151,19 @@ void BoundsCheck::report_overrun(const Attempt& attempt, std::uint64_t offset,
   const auto signed_offset = static_cast<std::int64_t>(offset);
   const auto size = static_cast<std::int64_t>(attempt.bytes);
   const messages::Argument who{"who", in_kernel(attempt.thread)};
-  const messages::Argument does{"does", reads_or_writes(attempt.is_store)};
   const messages::Argument target{"target",
                                   describe_part(std::move(object), signed_offset, attempt.bytes)};
   const std::uint64_t room = capacity / attempt.bytes;
   const bool has_whole_elements = signed_offset % size == 0 && room * attempt.bytes == capacity;
+  const Message explanation =
+      has_whole_elements && room != 0
+          ? Message{attempt.is_store ? phrase::write_overruns_elements
+                                     : phrase::read_overruns_elements,
+                    {who, target, {"last", room - 1}}}
+          : Message{attempt.is_store ? phrase::write_overruns : phrase::read_overruns,
+                    {who, target, {"room", room}, {"bytes", capacity}}};
   reporter_.report(
-      {FindingKind::out_of_bounds, place_of(attempt.site),
-       has_whole_elements && room != 0
-           ? Message{phrase::overrun_of_elements, {who, does, target, {"last", room - 1}}}
-           : Message{phrase::overrun, {who, does, target, {"room", room}, {"bytes", capacity}}},
+      {FindingKind::out_of_bounds, place_of(attempt.site), explanation,
        is_below_zero(signed_offset / size) ? phrase::guard_the_lower_end : std::move(advice)});
 }
 

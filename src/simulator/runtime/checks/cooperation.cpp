@@ -31,9 +31,8 @@ void CooperationCheck::on_unawaited_copy(const MemoryAccess& access, const Stamp
   reporter_.report(
       {FindingKind::unawaited_copy,
        place_of(access.site),
-       {phrase::copy_not_awaited,
+       {writes(access.use) ? phrase::writes_unawaited_copy : phrase::reads_unawaited_copy,
         {{"who", in_kernel(access.thread)},
-         {"does", reads_or_writes(writes(access.use))},
          {"target", describe_target(access)},
          {"place", as_message(place_of(copy.site))}}},
        &copier == &access.thread ? phrase::await_own_copy : phrase::await_copy_of_other,

@@ -38,8 +38,4 @@ inline std::string_view deallocator_for(const Region& region) {
   return region.space == Space::pinned ? "cudaFreeHost" : "cudaFree";
 }
 
-inline Message reads_or_writes(bool is_store) {
-  return is_store ? phrase::writes : phrase::reads;
-}
-
 }  // namespace wbsim

@@ -7,8 +7,32 @@
 namespace wbsim {
 namespace {
 
-Message reading_or_writing(bool is_store) {
-  return is_store ? phrase::writing : phrase::reading;
+// Two reads do not race, so the rival of a read always writes.
+
+messages::Phrase<3> kernel_races_copy(bool kernel_writes, bool copy_writes) {
+  if (!kernel_writes) return phrase::kernel_reads_while_copy_is_writing;
+  return copy_writes ? phrase::kernel_writes_while_copy_is_writing
+                     : phrase::kernel_writes_while_copy_is_reading;
+}
+
+messages::Phrase<2> call_races_copy(CallUse use, bool copy_writes) {
+  if (use == CallUse::read) return phrase::call_reads_while_copy_is_writing;
+  if (use == CallUse::free) {
+    return copy_writes ? phrase::call_frees_while_copy_is_writing
+                       : phrase::call_frees_while_copy_is_reading;
+  }
+  return copy_writes ? phrase::call_writes_while_copy_is_writing
+                     : phrase::call_writes_while_copy_is_reading;
+}
+
+messages::Phrase<3> call_races_kernel(CallUse use, bool kernel_writes) {
+  if (use == CallUse::read) return phrase::call_reads_while_kernel_is_writing;
+  if (use == CallUse::free) {
+    return kernel_writes ? phrase::call_frees_while_kernel_is_writing
+                         : phrase::call_frees_while_kernel_is_reading;
+  }
+  return kernel_writes ? phrase::call_writes_while_kernel_is_writing
+                       : phrase::call_writes_while_kernel_is_reading;
 }
 
 Message describe_transfer(const Transfer& transfer, const SourceLine& place) {
@@ -36,32 +60,29 @@ void HostRaceCheck::on_access(const MemoryAccess& access) {
   const SourceLine other = user_place(copy->where);
   reporter_.report({FindingKind::race,
                     place_of(access.site),
-                    {phrase::kernel_races_copy,
+                    {kernel_races_copy(writes(access.use), copy->is_store),
                      {{"who", in_kernel(access.thread)},
-                      {"does", reads_or_writes(writes(access.use))},
                       {"target", describe_target(access)},
-                      {"work", describe_transfer(*copy, other)},
-                      {"doing", reading_or_writing(copy->is_store)}}},
+                      {"work", describe_transfer(*copy, other)}}},
                     phrase::order_the_streams,
                     other});
 }
 
 void HostRaceCheck::examine_call(Region& region, std::uint64_t offset, std::uint64_t bytes,
-                                 bool is_store, const Message& does) {
+                                 CallUse use) {
+  const bool is_store = use != CallUse::read;
   const std::uint32_t first_rival = device_.streams.first_concurrent_block(device_.last_serial + 1);
   if (first_rival > device_.last_serial) return;
   if (const Transfer* copy = find_transfer(unfinished_transfers(region), offset, bytes, is_store,
                                            Observer::current_stream)) {
     const SourceLine other = user_place(copy->where);
-    return reporter_.report({FindingKind::race,
-                             host_place(),
-                             {phrase::call_races_copy,
-                              {{"does", does},
-                               {"object", describe_region(region)},
-                               {"work", describe_transfer(*copy, other)},
-                               {"doing", reading_or_writing(copy->is_store)}}},
-                             phrase::order_the_streams,
-                             other});
+    return reporter_.report(
+        {FindingKind::race,
+         host_place(),
+         {call_races_copy(use, copy->is_store),
+          {{"object", describe_region(region)}, {"work", describe_transfer(*copy, other)}}},
+         phrase::order_the_streams,
+         other});
   }
   if (first_rival > region.generation) return;
   for (const unsigned layer : {History::write, History::strong_write, History::read}) {
@@ -70,11 +91,9 @@ void HostRaceCheck::examine_call(Region& region, std::uint64_t offset, std::uint
     if (stamp == nullptr) continue;
     return reporter_.report({FindingKind::race,
                              host_place(),
-                             {phrase::call_races_kernel,
-                              {{"does", does},
-                               {"object", describe_region(region, site_at(stamp->site).variable)},
+                             {call_races_kernel(use, writes(stamp->use())),
+                              {{"object", describe_region(region, site_at(stamp->site).variable)},
                                {"kernel", launch->kernel->name},
-                               {"doing", reading_or_writing(writes(stamp->use()))},
                                {"place", as_message(place_of(stamp->site))}}},
                              phrase::order_the_streams,
                              place_of(stamp->site)});

@@ -12,6 +12,9 @@
 
 namespace wbsim {
 
+/// What a call of the API does to memory.
+enum class CallUse { read, write, free };
+
 class HostRaceCheck final : public Check {
  public:
   using Check::Check;
@@ -22,9 +25,9 @@ class HostRaceCheck final : public Check {
 
   /// A copy or fill in the current stream touches these bytes.
   void on_copy(Region& region, std::uint64_t offset, std::uint64_t bytes, bool is_store) {
-    examine_call(region, offset, bytes, is_store, reads_or_writes(is_store));
+    examine_call(region, offset, bytes, is_store ? CallUse::write : CallUse::read);
   }
-  void on_free(Region& region) { examine_call(region, 0, region.bytes, true, phrase::frees); }
+  void on_free(Region& region) { examine_call(region, 0, region.bytes, CallUse::free); }
   /// A copy or fill has returned without waiting.
   void on_transfer(const Region& region, const Transfer& transfer);
   void on_host_access(Region& region, std::uint64_t offset, bool is_store = false);
@@ -42,8 +45,7 @@ class HostRaceCheck final : public Check {
     const Work* launch = nullptr;
   };
 
-  void examine_call(Region& region, std::uint64_t offset, std::uint64_t bytes, bool is_store,
-                    const Message& does);
+  void examine_call(Region& region, std::uint64_t offset, std::uint64_t bytes, CallUse use);
   Rival find_rival(Region& region, unsigned layer, std::uint64_t offset, std::uint64_t bytes,
                    Observer observer) const;
   const Transfer* find_transfer(std::vector<Transfer>& transfers, std::uint64_t offset,

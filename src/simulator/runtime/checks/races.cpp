@@ -64,8 +64,12 @@ bool holds_ticket(const MemoryAccess& access, std::uint64_t cell) {
   return false;
 }
 
-Message verb(Use use) {
-  return is_atomic(use) ? phrase::updates_atomically : reads_or_writes(writes(use));
+messages::Phrase<4> race_between(Use write, Use other) {
+  const bool is_plain_write = !is_atomic(write);
+  if (is_atomic(other))
+    return is_plain_write ? phrase::write_races_atomic : phrase::atomic_races_atomic;
+  if (writes(other)) return is_plain_write ? phrase::write_races_write : phrase::atomic_races_write;
+  return is_plain_write ? phrase::write_races_read : phrase::atomic_races_read;
 }
 
 Finding describe_race(const Stamp& earlier, const MemoryAccess& access) {
@@ -77,13 +81,11 @@ Finding describe_race(const Stamp& earlier, const MemoryAccess& access) {
   const bool is_in_other_kernel = first.block < launch.first_block;
   return {FindingKind::race,
           place_of(first.site),
-          {phrase::threads_race,
+          {race_between(first.use(), second.use()),
            {{"who", is_in_other_kernel ? writer : in_kernel(launch, writer)},
-            {"does", verb(first.use())},
             {"target", describe_target(access)},
             {"other", is_in_other_kernel ? describe_with_kernel(access.thread)
                                          : describe_thread(launch, second.block, second.thread)},
-            {"other_does", verb(second.use())},
             {"place", as_message(place_of(second.site))}}},
           {},
           place_of(second.site)};

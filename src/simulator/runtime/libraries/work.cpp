@@ -32,27 +32,38 @@ void for_each_run(const Operand& operand, std::uint64_t offset, Visit visit) {
 
 struct Objection {
   FindingKind kind;
-  Message problem, advice;
+  Message explanation, advice;
 };
 
-std::optional<Objection> objection_to(const Operand& operand, Located where) {
+std::optional<Objection> objection_to(std::string_view function, const Operand& operand,
+                                      Located where, bool is_store) {
   constexpr FindingKind invalid = FindingKind::invalid_pointer;
   const auto [region, offset] = where;
+  const messages::Argument call{"call", function}, name{"operand", operand.name};
   if (operand.pointer == nullptr) {
-    return Objection{invalid, phrase::operand_is_null, phrase::check_allocation};
+    return Objection{
+        invalid,
+        {is_store ? phrase::writes_null_operand : phrase::reads_null_operand, {call, name}},
+        phrase::check_allocation};
   }
   if (region == nullptr) {
-    return Objection{invalid, phrase::operand_on_host, phrase::give_device_operands};
+    return Objection{
+        invalid,
+        {is_store ? phrase::writes_host_operand : phrase::reads_host_operand, {call, name}},
+        phrase::give_device_operands};
   }
   if (region->data == nullptr) {
     return Objection{invalid,
-                     {phrase::operand_was_freed, {{"object", describe_region(*region)}}},
+                     {is_store ? phrase::writes_freed_operand : phrase::reads_freed_operand,
+                      {call, name, {"object", describe_region(*region)}}},
                      phrase::free_after_last_use};
   }
   if (!region->holds(offset, span_of(operand))) {
     return Objection{FindingKind::out_of_bounds,
-                     {phrase::operand_too_large,
-                      {{"bytes", span_of(operand)},
+                     {is_store ? phrase::writes_beyond_operand : phrase::reads_beyond_operand,
+                      {call,
+                       name,
+                       {"bytes", span_of(operand)},
                        {"offset", static_cast<std::int64_t>(offset)},
                        {"object", describe_region(*region)},
                        {"capacity", region->bytes}}},
@@ -60,7 +71,8 @@ std::optional<Objection> objection_to(const Operand& operand, Located where) {
   }
   if (address_of(operand.pointer) % operand.element_bytes == 0) return std::nullopt;
   return Objection{FindingKind::misaligned,
-                   {phrase::operand_misaligned, {{"alignment", operand.element_bytes}}},
+                   {is_store ? phrase::writes_misaligned_operand : phrase::reads_misaligned_operand,
+                    {call, name, {"alignment", operand.element_bytes}}},
                    phrase::cast_only_where_aligned};
 }
 
@@ -95,14 +107,8 @@ void LibraryWork::report(FindingKind kind, Message explanation, Message advice) 
 
 Located LibraryWork::find(const Operand& operand, bool is_store) const {
   const Located where = locate(operand.pointer);
-  if (const std::optional<Objection> objection = objection_to(operand, where)) {
-    report(objection->kind,
-           {phrase::bad_operand,
-            {{"call", call_},
-             {"does", reads_or_writes(is_store)},
-             {"operand", operand.name},
-             {"problem", objection->problem}}},
-           objection->advice);
+  if (const std::optional<Objection> objection = objection_to(call_, operand, where, is_store)) {
+    report(objection->kind, objection->explanation, objection->advice);
     throw OperandRefused{};
   }
   return where;

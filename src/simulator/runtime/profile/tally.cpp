@@ -26,7 +26,7 @@ std::string table_row(const Counters& c, const messages::Message& label) {
          ratio_cell(c.global_store_sectors, c.global_store_requests) +
          ratio_cell(c.shared_loads, c.threads) + ratio_cell(c.shared_stores, c.threads) +
          count_cell(c.bank_conflicts) + count_cell(c.branches) + count_cell(c.divergent_branches) +
-         "  " + in_english(label) + '\n';
+         "  " + in_words(label) + '\n';
 }
 
 std::string data_lines(const Counters& counters, int line, const std::string& file) {
@@ -58,7 +58,7 @@ Profile difference(const Tally& later, const Tally& earlier) {
 }
 
 std::string as_table(const Profile& profile) {
-  std::string table = messages::in_english(messages::phrase::counters_heading) + '\n';
+  std::string table = messages::in_words(messages::phrase::counters_heading) + '\n';
   for (const LineCounters& line : profile.lines) {
     table += table_row(line.counters, messages::as_message({line.file, line.line}));
   }

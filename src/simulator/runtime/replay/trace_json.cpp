@@ -78,7 +78,7 @@ class LaunchWriter {
                        ",\"grid\":" + json_string(spell_size(shape.grid)) +
                        ",\"block\":" + json_string(spell_size(shape.block));
     if (!recording_.refusal.empty())
-      return json + ",\"refusal\":" + json_string(in_english(recording_.refusal)) + '}';
+      return json + ",\"refusal\":" + json_string(in_words(recording_.refusal)) + '}';
     json += ",\"blocks\":" + names_in(shape.grid) + ",\"threads\":" + names_in(shape.block);
     json +=
         ",\"arrays\":" + list_of(recording_.arrays, [&](const Array& each) { return array(each); });

@@ -11,9 +11,8 @@ namespace {
 
 void report_beyond(const TexelIndex& at, const Texels& texels, bool is_store) {
   report_at_call(FindingKind::out_of_bounds, phrase::guard_the_surface, [&](const auto& who) {
-    return Message{phrase::beyond_surface,
+    return Message{is_store ? phrase::writes_beyond_surface : phrase::reads_beyond_surface,
                    {who,
-                    {"does", reads_or_writes(is_store)},
                     {"x", at[0]},
                     {"y", at[1]},
                     {"z", at[2]},
