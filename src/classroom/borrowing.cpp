@@ -4,12 +4,14 @@
 #include <set>
 
 #include "classroom/abridge.hpp"
+#include "classroom/translations_copy.hpp"
 #include "exercise/catalogue.hpp"
 #include "literate/lesson.hpp"
 #include "literate/links.hpp"
 #include "literate/prose.hpp"
 #include "record/store.hpp"
 #include "support/text.hpp"
+#include "translation/languages.hpp"
 
 namespace workbook {
 namespace {
@@ -144,6 +146,9 @@ Loan plan_loan(const Course& lender, const std::string& lender_name,
       continue;
     if (std::optional<std::string> bytes = read(path))
       loan.files.try_emplace(path, std::move(*bytes));
+  }
+  for (const std::string& language : list_editions(borrower.root)) {
+    loan.files.merge(copy_translations(lender, language, loan.files, left_out));
   }
   add_records(lender, borrower, loan);
   require_no_loss(lender, borrower, loan);

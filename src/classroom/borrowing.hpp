@@ -17,8 +17,9 @@ struct Loan {
   std::vector<std::string> archived;         ///< The GPUs whose first records here these are.
 };
 
-/// The chapters with these numbers or names, what they use from elsewhere in chapters/, and their
-/// records. `lender_name` is Markdown. Throws if the borrower would lose a file or have an id twice.
+/// The chapters with these numbers or names, what they use from elsewhere in chapters/, their
+/// records, and their translations into the borrower's languages. `lender_name` is Markdown.
+/// Throws if the borrower would lose a file or have an id twice.
 Loan plan_loan(const Course& lender, const std::string& lender_name,
                const std::vector<std::string>& wanted, const Course& borrower);
 

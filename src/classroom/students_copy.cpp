@@ -4,6 +4,7 @@
 
 #include "classroom/abridge.hpp"
 #include "classroom/assignment.hpp"
+#include "classroom/translations_copy.hpp"
 #include "classroom/withholding.hpp"
 #include "literate/links.hpp"
 #include "record/example_status.hpp"
@@ -13,6 +14,7 @@
 #include "support/json.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
+#include "translation/languages.hpp"
 
 namespace workbook {
 namespace {
@@ -21,7 +23,8 @@ constexpr const char* manifest_name = ".exported.json";
 constexpr int manifest_version = 1;
 
 constexpr const char* parts_of_a_course =
-    "chapters figures course.json CMakeLists.txt README.md LICENSE .gitattributes .gitignore";
+    "chapters figures translations course.json CMakeLists.txt README.md LICENSE .gitattributes "
+    ".gitignore";
 constexpr const char* parts_of_the_workbook = "workbook CMakePresets.json docs src .clang-format";
 
 LeftOut beyond(const Course& course, std::optional<int> last_chapter) {
@@ -48,6 +51,8 @@ bool is_wanted(const fs::path& path, const LeftOut& left_out) {
   if (std::count(parts.begin(), parts.end(), "__pycache__") > 0) return false;
   // Examples are made anew, without the solution's threads.
   if (parts[0] == "figures") return !has(2, left_out.chapters) && !has(3, {"exercises"});
+  // The chapters' PO files are made anew too, from what is copied of the chapters.
+  if (parts[0] == "translations") return parts.size() == 3 && path.extension() == ".po";
   return parts[0] != "chapters" || !has(1, left_out.chapters);
 }
 
@@ -78,6 +83,9 @@ std::vector<fs::path> candidates(const Course& course) {
   std::vector<std::string> parts = split(parts_of_a_course, " ");
   if (fs::exists(course.root / "src/setup/needs.txt")) {
     for (const std::string& part : split(parts_of_the_workbook, " ")) parts.push_back(part);
+  }
+  for (const std::string& language : list_editions(course.root)) {
+    parts.push_back("README." + language + ".md");
   }
   if (!course.masthead.logo.empty()) parts.push_back(course.masthead.logo);
   // A chapter may be a link to a folder, which a walk from above would pass over.
@@ -158,6 +166,9 @@ StudentsCopy make_students_copy(const Course& course, std::optional<int> last_ch
   for (auto& [path, bytes] : files) {
     if (!has_prose(path) || left_out.chapters.empty()) continue;
     bytes = abridge(path, normalise_source(bytes, path), left_out);
+  }
+  for (const std::string& language : list_editions(course.root)) {
+    files.merge(copy_translations(course, language, files, left_out));
   }
   return copy;
 }

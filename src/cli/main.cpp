@@ -88,7 +88,7 @@ void declare(CLI::App& command, BuildOptions& options) {
 void declare(CLI::App& command, RunOptions& options) {
   command.add_option("program", options.words, in_words(phrase::help_program))->required();
   // The list above takes these too. Without one that is still open, `--` would end the command.
-  command.add_option("arguments", in_words(phrase::help_arguments))->expected(1, -1);
+  command.add_option("arguments")->description(in_words(phrase::help_arguments))->expected(1, -1);
   command.add_option("-I", options.include_folders, in_words(phrase::help_include))
       ->type_name("DIR")
       ->allow_extra_args(false);

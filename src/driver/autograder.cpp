@@ -12,7 +12,8 @@ void write_autograder(const std::map<std::string, std::string>& course, const fs
   const ScratchFolder scratch;
   const fs::path& top = scratch.path();
   for (const auto& [path, bytes] : course) {
-    if (!path.starts_with("figures/")) write_file(top / "course" / path, bytes);
+    if (path.starts_with("figures/") || path.starts_with("translations/")) continue;
+    write_file(top / "course" / path, bytes);
   }
   write_file(top / "assignment" / assignment.filename(), read_file(assignment));
   for (const char* script : {"setup.sh", "run_autograder"}) {

@@ -14,6 +14,7 @@
 #include "driver/installation.hpp"
 #include "judge/words.hpp"
 #include "messages/run_phrases.hpp"
+#include "messages/site_phrases.hpp"
 #include "record/anchors.hpp"
 #include "study/replay_file.hpp"
 #include "support/hash.hpp"
@@ -67,7 +68,7 @@ std::optional<std::string> read_source(const std::string& file) {
 }
 
 void warn_of_clock(const std::string& file) {
-  fmt::print(stderr, "{}: note: {}\n", file, in_words(phrase::times_mean_nothing));
+  fmt::print(stderr, "{}: note: {}\n", file, in_words(phrase::simulated_clock));
 }
 
 std::string unseen_lines(const std::string& text, const std::string& shown) {

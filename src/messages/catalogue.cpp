@@ -22,7 +22,7 @@ constexpr Entry english[] = {
 #undef PHRASE
 };
 
-const Catalogue* catalogue_in_use = nullptr;
+const Catalogue* spoken = nullptr;
 
 }  // namespace
 
@@ -31,10 +31,15 @@ std::span<const Entry> english_phrases() {
 }
 
 Speaking::Speaking(Catalogue catalogue)
-    : catalogue_(std::move(catalogue)), before_(std::exchange(catalogue_in_use, &catalogue_)) {}
+    : catalogue_(std::move(catalogue)), before_(std::exchange(spoken, &catalogue_)) {}
 
 Speaking::~Speaking() {
-  catalogue_in_use = before_;
+  spoken = before_;
+}
+
+const Catalogue& catalogue_in_use() {
+  static const Catalogue none;
+  return spoken != nullptr ? *spoken : none;
 }
 
 std::string_view text_in_english(std::string_view id) {
@@ -43,9 +48,9 @@ std::string_view text_in_english(std::string_view id) {
 }
 
 std::string_view text_in_use(std::string_view id) {
-  if (catalogue_in_use == nullptr) return text_in_english(id);
-  const auto found = catalogue_in_use->find(id);
-  return found != catalogue_in_use->end() ? found->second : text_in_english(id);
+  const Catalogue& catalogue = catalogue_in_use();
+  const auto found = catalogue.find(id);
+  return found != catalogue.end() ? found->second : text_in_english(id);
 }
 
 }  // namespace messages

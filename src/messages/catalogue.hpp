@@ -33,6 +33,9 @@ class Speaking {
   const Catalogue* before_;
 };
 
+/// Empty for English.
+const Catalogue& catalogue_in_use();
+
 /// A phrase's text with its placeholders, or nothing for an unknown id.
 std::string_view text_in_english(std::string_view id);
 std::string_view text_in_use(std::string_view id);

@@ -113,11 +113,6 @@ struct Output {
   std::string alt{};
 };
 
-/// Goes with whatever a simulated program gave after it read a clock.
-inline constexpr const char* clock_warning =
-    "This run read a clock on the simulator, so its times mean nothing. Only a GPU can measure "
-    "them.";
-
 struct Record {
   std::string lesson;
   std::string fingerprint;

@@ -80,15 +80,12 @@ PoFile updated(const PoFile& file, const std::vector<Wanted>& wanted, const std:
   return result;
 }
 
-PoFile narrowed(const PoFile& file, const std::vector<Wanted>& wanted) {
-  std::vector<PoEntry> spare = file.entries;
-  std::erase_if(spare,
-                [](const PoEntry& entry) { return !entry.is_usable() && !entry.is_header(); });
-  PoFile result{file.path, {take_entry(spare, {})}};
-  for (const Wanted& one : wanted) {
-    result.entries.push_back({one.context, one.source, take_entry(spare, one).translation});
-  }
-  return result;
+std::size_t count_served(const PoFile& file, const std::vector<Wanted>& wanted) {
+  return std::ranges::count_if(wanted, [&](const Wanted& one) {
+    return std::ranges::any_of(file.entries, [&](const PoEntry& entry) {
+      return entry.is_usable() && entry.context == one.context && entry.source == one.source;
+    });
+  });
 }
 
 }  // namespace workbook

@@ -11,7 +11,7 @@ namespace workbook {
 /// The file with an entry for just what was `wanted`, in that order.
 PoFile updated(const PoFile& file, const std::vector<Wanted>& wanted, const std::string& language);
 
-/// The file with no trace of any other text. For a copy that must not give away a solution.
-PoFile narrowed(const PoFile& file, const std::vector<Wanted>& wanted);
+/// How many of the `wanted` texts the file translates.
+std::size_t count_served(const PoFile& file, const std::vector<Wanted>& wanted);
 
 }  // namespace workbook

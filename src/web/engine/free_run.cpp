@@ -4,7 +4,7 @@
 
 #include "judge/feedback.hpp"
 #include "judge/findings.hpp"
-#include "record/record.hpp"
+#include "messages/site_phrases.hpp"
 
 namespace workbook::web {
 
@@ -30,7 +30,7 @@ std::vector<messages::Finding> findings_of(const Simulation& run) {
 
 void add_warnings_of(const Simulation& run, Annotator& annotator, Response& response) {
   annotator.add_warnings(read_warnings(run.warnings, ""), most_findings);
-  if (run.read_clock) response.add_warning(clock_warning);
+  if (run.read_clock) response.add_warning(in_words(phrase::simulated_clock));
 }
 
 Message describe_ending(const Ending& ending) {

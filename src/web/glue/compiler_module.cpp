@@ -2,6 +2,7 @@
 // must wait for its store of precompiled headers in between, and C++ cannot.
 #include <emscripten/bind.h>
 
+#include "messages/catalogue_file.hpp"
 #include "simulator/compiler/driver.hpp"
 #include "simulator/compiler/ir/error.hpp"
 #include "support/error.hpp"
@@ -43,10 +44,12 @@ std::string build(const val& compilation, PageToolchain& toolchain, std::string&
 } catch (const Error& error) {
   return error.what();
 } catch (const std::exception& error) {
-  return messages::in_english({wbsim::phrase::compiler_fault, {{"text", error.what()}}});
+  return messages::in_words({wbsim::phrase::compiler_fault, {{"text", error.what()}}});
 }
 
 val compile(const val& clang, const val& run_tool, const val& compilation) {
+  const messages::Speaking speaking(
+      messages::unpack_catalogue(string_of(compilation["files"][folder::phrases])));
   PageToolchain toolchain(clang, run_tool);
   std::string program;
   const std::string log = build(compilation, toolchain, program);

@@ -11,4 +11,7 @@ constexpr const char* precompiled = "/precompiled";
 constexpr const char* work = "/work";
 constexpr const char* scratch = "/scratch";
 
+/// Among the files of a compile or a run: the catalogue of the page's language, unless that is English.
+constexpr const char* phrases = ".phrases";
+
 }  // namespace workbook::web::folder

@@ -1,5 +1,6 @@
 #include "web/glue/page_computer.hpp"
 
+#include "messages/catalogue_file.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "web/glue/folders.hpp"
@@ -38,6 +39,12 @@ Ending ending_of(const val& ending, const Limits& limits) {
   return {.kind = crashed, .cause = name_of_crash(cause, string_of(ending["detail"]))};
 }
 
+val with_phrases(Files files) {
+  const messages::Catalogue& catalogue = messages::catalogue_in_use();
+  if (!catalogue.empty()) files[folder::phrases] = messages::pack_catalogue(catalogue);
+  return js_record(files, js_bytes);
+}
+
 void set_limits(val& need, const Limits& limits) {
   need.set("seconds", limits.seconds);
   need.set("outputLimit", limits.output);
@@ -66,7 +73,7 @@ Build PageComputer::compile(const std::vector<std::string>& arguments, const Fil
   const Limits limits{Ending::Kind::timed_out, compile_seconds, compiler_output_limit};
   const val answer = answer_to("compile", [&](val& need) {
     need.set("arguments", js_list(arguments));
-    need.set("files", js_record(files, js_bytes));
+    need.set("files", with_phrases(files));
     set_limits(need, limits);
   });
   return {ending_of(answer["ending"], limits), string_of(answer["log"]),
@@ -78,8 +85,10 @@ JobResult PageComputer::run(const Job& job) {
   const val answer = answer_to("run", [&](val& need) {
     need.set("program", js_bytes(job.program));
     need.set("arguments", js_list(job.arguments));
-    need.set("environment", js_record(job.environment, js_text));
-    need.set("files", js_record(job.files, js_bytes));
+    val environment = js_record(job.environment, js_text);
+    environment.set(messages::catalogue_variable, js_text(folder::phrases));
+    need.set("environment", environment);
+    need.set("files", with_phrases(job.files));
     set_limits(need, limits);
   });
   return {ending_of(answer["ending"], limits), string_of(answer["out"]), string_of(answer["err"]),
