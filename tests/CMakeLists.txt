@@ -25,6 +25,8 @@ endfunction()
 workbook_add_tests(unit)
 workbook_sanitize(unit_tests workbook_engine workbook_weave)
 target_include_directories(unit_tests PRIVATE ../src/lesson)
+set_source_files_properties(unit/translation_test.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "PROJECT_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 # For tests/platforms/matrix.
 add_executable(compile_exercises EXCLUDE_FROM_ALL platforms/compile_exercises.cpp)
 target_link_libraries(compile_exercises PRIVATE workbook_driver)
