@@ -58,9 +58,16 @@ std::string_view fixed_part_at(std::string_view text) {
   return is_tag ? through(text, ">", 1) : "";
 }
 
-/// Such as a_tile, tile[x], threadIdx or float4.
+bool is_ordinal(std::u32string_view word) {
+  const std::u32string_view ending =
+      word.substr(std::min(word.find_first_not_of(U"0123456789"), word.size()));
+  return ending == U"st" || ending == U"nd" || ending == U"rd" || ending == U"th";
+}
+
+/// Such as a_tile, tile[x], threadIdx or float4. A bracket that comes first opens a link.
 bool is_name_in_code(const std::u32string& word) {
-  if (word.find_first_of(U"_[0123456789") != nowhere) return true;
+  if (is_ordinal(word)) return false;
+  if (word.find_first_of(U"_0123456789") != nowhere || word.find(U'[', 1) != nowhere) return true;
   return std::ranges::adjacent_find(word, [](char32_t a, char32_t b) {
            return is_small(a) && is_capital(b);
          }) != word.end();

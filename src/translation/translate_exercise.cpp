@@ -7,17 +7,18 @@
 namespace workbook {
 namespace {
 
-/// A note may reach `add_case` through a variable, so any literal counts that is not simply the
-/// first argument of another function.
+/// A note may reach `add_case` through a variable, so any literal counts that does not name an
+/// operand, as that of `.input("a", ...)` does.
 void translate_case_notes(Exercise& exercise, Translator& translator) {
   const std::vector<Token> tokens = lex(text_in_place(exercise.checker)).tokens;
   bool has_notes = false;
   for (std::size_t i = 2; i < tokens.size(); ++i) {
     has_notes = has_notes || (tokens[i - 2].text == "add_case" && tokens[i].text != ")");
   }
-  for (std::size_t i = 2; has_notes && i < tokens.size(); ++i) {
+  for (std::size_t i = 3; has_notes && i < tokens.size(); ++i) {
     const Token& token = tokens[i];
-    const bool names_something = tokens[i - 1].text == "(" && tokens[i - 2].text != "add_case";
+    const bool names_something =
+        tokens[i - 3].text == "." && tokens[i - 2].text != "add_case" && tokens[i - 1].text == "(";
     if (token.kind != Token::Kind::string || token.text[0] != '"' || names_something) continue;
     const std::string note = token.text.substr(1, token.text.size() - 2);
     exercise.case_notes[note] = translator.label(

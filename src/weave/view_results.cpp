@@ -34,7 +34,8 @@ Html view_console(const std::string& name, const Console& console, const Lesson&
   const std::string text = run.current ? with_current_lines(console, lesson) : console.text;
   const bool is_own = console.tool.empty();
   const messages::Message title =
-      !is_own            ? messages::Message{phrase::console_of_tool, {{"tool", console.tool}}}
+      console.tool == "the simulator" ? phrase::console_of_simulator
+      : !is_own          ? messages::Message{phrase::console_of_tool, {{"tool", console.tool}}}
       : name == "stderr" ? phrase::console_of_errors
                          : phrase::printed_output;
   return tag("div", "wb-console",
@@ -97,7 +98,11 @@ Html view_content(Page& page, const Subject& subject, const Run& run, const Outp
     const std::string url = page.attach("files/pictures/" + image->file, image->png);
     return Html::element("a", {{"href", url}}, Html::element("img", {{"src", url}, {"alt", alt}}));
   }
-  return Html::drawing(json_of(output), alt);
+  Json drawing = json_of(output);
+  if (const auto* map = std::get_if<Heatmap>(&output.content); map != nullptr && map->categories) {
+    drawing["value_label"] = in_words({phrase::colour_key, {{"label", map->value_label}}});
+  }
+  return Html::drawing(drawing, alt);
 }
 
 /// A record does not say which numbers came from the simulator's counters, only whether any could.
@@ -191,7 +196,9 @@ Html view_details(const Run* run) {
     if (!text.empty()) html += tag("dt", "", in_words(term)) + tag("dd", "", text);
   };
   add(phrase::detail_skipped, record.skipped);
-  add(phrase::detail_tools, join(record.tools, ", "));
+  add(phrase::detail_tools,
+      replace_all(join(record.tools, ", "), messages::in_english(phrase::simulators_checks),
+                  in_words(phrase::simulators_checks)));
   const messages::Message gpu{phrase::detail_gpu,
                               {{"machine", machine_label(*run)},
                                {"capability", machine.compute_capability},

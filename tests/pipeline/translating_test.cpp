@@ -67,8 +67,8 @@ TEST_F(Translating, AnEditMarksJustThatPassageAndOutdatesNoRecord) {
   EXPECT_EQ(gaps[0]["line"], 6);
   EXPECT_THAT(workbook("build --recorded --strict", 1),
               HasSubstr("1.1-sum.cu:6: error: not translated into zh"));
-  EXPECT_THAT(chinese_page(), AllOf(HasSubstr("译The sum is"), HasSubstr("<p>It comes from a single"),
-                                    HasSubstr("未翻译")));
+  EXPECT_THAT(chinese_page(), AllOf(HasSubstr("译The sum is"),
+                                    HasSubstr("<p>It comes from a single"), HasSubstr("未翻译")));
 
   EXPECT_THAT(workbook("translate", 0), HasSubstr("wrote 1 file; 1 of"));
   EXPECT_THAT(read_file(po), HasSubstr("#| msgid \"It comes from one thread.\""));

@@ -1,6 +1,7 @@
 // The playground and edited lessons, through the page's engine.
 #include "fake_computer.hpp"
 #include "lessons.hpp"
+#include "messages/site_phrases.hpp"
 #include "record/record.hpp"
 #include "support/base64.hpp"
 
@@ -24,7 +25,8 @@ TEST_F(Playground, ShowsOutputFindingsWarningsAndTheClock) {
   EXPECT_EQ(gist_of(response), "bad: The simulator found 1 fault.");
   EXPECT_THAT(marks_of(response), ElementsAre("4 error", "3 note", "8 warning"));
   EXPECT_THAT(response.dump(), Not(HasSubstr("WORKBOOK_SIM_STEPS")));
-  EXPECT_THAT(texts_of(response, "warning"), ElementsAre(clock_warning));
+  EXPECT_THAT(texts_of(response, "warning"),
+              ElementsAre(messages::in_english(messages::phrase::simulated_clock)));
   EXPECT_THAT(texts_of(response, "console"), ElementsAre("0.5 ms\n"));
 }
 

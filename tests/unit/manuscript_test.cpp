@@ -1,6 +1,7 @@
 // Whole sites, woven from values alone: the course's folder does not exist.
 #include "capture/events.hpp"
 #include "lessons.hpp"
+#include "messages/site_phrases.hpp"
 #include "record/compare.hpp"
 #include "weave/weave.hpp"
 
@@ -50,7 +51,8 @@ TEST_F(WovenInMemory, EachResultOfARunThatReadAClockSaysSo) {
   EXPECT_EQ(times_said("times mean nothing"), 0U);
   record.read_clock = true;
   // The program's three outputs and the list of all values, but not the compiler's report.
-  EXPECT_EQ(times_said(std::string(">") + clock_warning), 4U);
+  EXPECT_EQ(times_said(std::string(">") + messages::in_english(messages::phrase::simulated_clock)),
+            4U);
   EXPECT_EQ(times_said(">sim: times mean nothing<"), 1U);
   EXPECT_EQ(times_said("ms = 0.500 ms (its times mean nothing)"), 1U);
 }

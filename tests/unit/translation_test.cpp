@@ -9,6 +9,7 @@
 #include "support/json.hpp"
 #include "support/text.hpp"
 #include "translation/choice.hpp"
+#include "translation/fixed_parts.hpp"
 #include "translation/languages.hpp"
 #include "translation/update.hpp"
 
@@ -103,6 +104,14 @@ It is larger.
                           "Size", "It is larger."));
 }
 
+TEST(Passages, WithNamesAndNumbersAloneNeedNoTranslation) {
+  for (const char* bare : {"a_tile[x]", "threadIdx", "16 × 16", "float4", "0xbf80"}) {
+    EXPECT_FALSE(has_words(bare)) << bare;
+  }
+  for (const char* worded : {"[Chapter 3", "2nd", "GPU time"})
+    EXPECT_TRUE(has_words(worded)) << worded;
+}
+
 TEST(Translations, MayReorderWhatTheyMustKeep) {
   EXPECT_EQ(fault_of("See {lesson}`tiles <5.4>` for {value}`a:.1f` of $n + 1$ [here](x.md).",
                      "[此处](x.md)的 $n+1$ 中有 {value}`a:.1f`，见{lesson}`分块 <5.4>`。"),
@@ -158,7 +167,8 @@ TEST(Languages, FollowTheLocaleAsGettextDoes) {
 TEST(Languages, AreSpokenOnlyForAWhile) {
   const messages::Catalogue chinese{{"heading_output", "输出"}};
   {
-    const messages::Speaking speaking(messages::unpack_catalogue(messages::pack_catalogue(chinese)));
+    const messages::Speaking speaking(
+        messages::unpack_catalogue(messages::pack_catalogue(chinese)));
     EXPECT_EQ(messages::in_words(messages::phrase::heading_output), "输出");
     EXPECT_EQ(messages::in_english(messages::phrase::heading_output), "Output");
     EXPECT_EQ(messages::in_words(messages::phrase::heading_types), "Types");
@@ -172,7 +182,8 @@ TEST(Columns, CountAChineseCharacterTwiceAndKeepPunctuationInPlace) {
 }
 
 TEST(ShippedPhrases, KeepTheirPlaceholders) {
-  const std::vector<fs::path> files = list_folder(fs::path(PROJECT_FOLDER) / shipped_phrases_folder);
+  const std::vector<fs::path> files =
+      list_folder(fs::path(PROJECT_FOLDER) / shipped_phrases_folder);
   ASSERT_FALSE(files.empty());
   for (const fs::path& file : files) {
     const TranslatedPhrases phrases = translate_phrases(load_po({}, file));

@@ -211,7 +211,7 @@ class ReplayViewer extends HTMLElement {
     const { timeline, launch } = story;
     const only = this.#arrays.show(timeline);
     const arrows = only === undefined ? "" : say("story_arrows", { thread: launch.threads[only] });
-    this.#summary.textContent = [story.summary, story.costs, arrows].join(" ");
+    this.#summary.textContent = sayInTurn([story.summary, story.costs, arrows]);
     this.#slider.valueAsNumber = timeline.end;
     this.#blocks.value = String(timeline.block);
 

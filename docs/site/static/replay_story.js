@@ -39,7 +39,7 @@ class ReplayStory {
       sentences.push(say(isOne ? "story_others_at_line" : "story_others", { line }));
     }
     if (last.events.length === 0) sentences.push(say("story_barrier", { line }));
-    return sentences.join(" ");
+    return sayInTurn(sentences);
   }
 
   /** @param {ReplayEvent[]} events */

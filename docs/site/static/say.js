@@ -30,3 +30,11 @@ function sayWith(id, values) {
 function say(id, values = {}) {
   return sayWith(id, values).join("");
 }
+
+/**
+ * Not every language has a space between sentences.
+ * @param {string[]} sentences
+ */
+function sayInTurn(sentences) {
+  return sentences.reduce((first, second) => say("story_sentences", { first, second }));
+}

@@ -11,6 +11,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from . import editions, incremental, sidebar, sources, symbols, warnings_file
 from .assets import MATHJAX, copy_assets
+from .chinese import align_sketches
 from .markup import (
     LessonRole,
     PredictDirective,
@@ -70,6 +71,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         app.connect("doctree-read", step, priority=400)  # Before the headings are collected.
     app.connect("doctree-resolved", link_prose)
     app.connect("html-page-context", link_code)
+    app.connect("html-page-context", align_sketches)
     app.connect("html-page-context", name_the_author)
     app.connect("write-started", copy_assets)
     app.add_search_language(CourseSearch)

@@ -1,15 +1,19 @@
-"""Markdown assumes spaces between words, which Chinese and Japanese lack."""
+"""Markdown assumes spaces between words, and fonts of fixed width assume narrow characters.
+Chinese and Japanese have neither."""
 
 import re
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline, emphasis
 from markdown_it.token import Token
+from sphinx.application import Sphinx
 
 # As is_wide in src/support/characters.cpp.
 WIDE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff01-\uff60\U00020000-\U0003ffff]")
 PUNCTUATION = re.compile("[\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]")
+SKETCH = re.compile('<div class="highlight-text.*?</pre>', re.DOTALL)
 
 
 def emphasis_beside_wide_characters(state: StateInline, silent: bool) -> bool:
@@ -49,3 +53,15 @@ def join_wrapped_lines(state: StateCore) -> None:
 def read_chinese(parser: MarkdownIt) -> None:
     parser.inline.ruler.at("emphasis", emphasis_beside_wide_characters)
     parser.core.ruler.after("inline", "wrapped_lines", join_wrapped_lines)
+
+
+def align_sketches(
+    _app: Sphinx, _name: str, _template: str, context: dict[str, Any], _page: object
+) -> None:
+    """In a block of plain text, give each wide character the two columns that an editor does."""
+
+    def align(sketch: re.Match[str]) -> str:
+        return re.sub(f"{WIDE.pattern}+", r'<span class="wb-two-columns">\g<0></span>', sketch[0])
+
+    if "body" in context:
+        context["body"] = SKETCH.sub(align, context["body"])

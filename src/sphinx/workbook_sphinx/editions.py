@@ -18,6 +18,10 @@ THEME_PHRASES = {
     "On this page": "theme_on_this_page",
     "Back to top": "theme_back_to_top",
     "Edit this page": "theme_edit_this_page",
+    "Skip to content": "theme_skip_to_content",
+    "Previous": "theme_previous",
+    "Next": "theme_next",
+    "Home": "theme_home",
 }
 
 

@@ -46,7 +46,7 @@ def draw_heatmap(heatmap: Json) -> tuple[Figure, float]:
         # Of tab20's pairs, first the strong colours and then the pale, so that neighbours differ.
         palette = ListedColormap(mpl.colormaps["tab20"]([*range(0, 20, 2), *range(1, 20, 2)]))
         image = axes.imshow(cells % 20, palette, vmin=-0.5, vmax=19.5, **style)
-        axes.set_title(f"Colour: {label}", fontsize=10.5)
+        axes.set_title(label, fontsize=10.5)
     else:
         image = axes.imshow(cells, "viridis", **style)
         share = min(1, 2.6 / width)
