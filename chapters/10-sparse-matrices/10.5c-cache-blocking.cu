@@ -66,8 +66,8 @@
 // An SM has only one block, so few warps are there to hide the wait for memory ({lesson}`4.7`). We
 // therefore use the largest block, and let each thread work on eight entries at once. It loads all
 // eight, then reads their eight elements of `x`, and only then adds. Near the end of the panel,
-// `min` *clamps* the index: a thread with no entry left loads the last one again, and does not add
-// it. That keeps branches out of the loads.
+// `min` *clamps* the index: a thread with no entry left loads the panel's last entry, and does not
+// add it. That keeps branches out of the loads.
 
 constexpr int block_size = 1024;
 constexpr int entries_in_flight = 8;
@@ -281,8 +281,8 @@ int main() {
 // power law.
 // :::
 //
-// Here are all the kernels of the chapter. Each row comes from its own lesson's run, so small
-// differences between rows mean little.
+// Here are all the kernels of the chapter. Each was timed in its own lesson's run, so small
+// differences between them mean little.
 //
 // :::{list-table}
 // :header-rows: 1
@@ -334,11 +334,11 @@ int main() {
 //   change from run to run ({lesson}`7.5`).
 //
 // The comparison also favours us. cuSPARSE is timed on the plain CSR arrays: it may analyse them
-// before the clock starts, but it does not get a converted matrix, as our kernels do. And the gain
-// depends on the size. With a much longer `x`, a panel's entries would lie too far apart to share
-// sectors.
+// before the clock starts, but only our kernels get a converted matrix. And the gain depends on the
+// size. With a much longer `x`, the columns of a panel's entries would lie too far apart for their
+// reads to share sectors.
 //
-// ::::{predict} How many products save as much time as the conversion costs: 10, 100, or more?
+// ::::{predict} How many products does it take to repay the conversion: 10, 100, or more?
 // For the uniform matrix, one host thread takes {value}`plan_ms` to make the plan and copy it to
 // the device. Each product then saves {value}`saved_ms` compared with cuSPARSE, so it takes about
 // {value}`products_to_repay:.0f` products. For fewer than that, use the library or the tiles of

@@ -253,8 +253,8 @@ int main() {
 // ## Try it
 //
 // 1. (Needs a GPU.) Download the lesson, and add `-lineinfo` to the command at the bottom of this
-//    page. Profile all four kernels, and compare the sectors per request with the table above.
-// 2. Pad B's tile to 33 columns. Which count in the table changes? If you have a GPU, what is the
-//    limit now?
+//    page. Profile all four kernels, and compare the sectors per request with the simulator's.
+// 2. Pad B's tile to 33 columns. Which of the simulator's counts changes? If you have a GPU, what
+//    is the limit now?
 // 3. (Needs a GPU.) Keep doubling C's grid until C is as fast as D. Watch the achieved occupancy as
 //    you go.

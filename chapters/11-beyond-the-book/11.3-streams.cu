@@ -227,8 +227,8 @@ int main() {
 //
 // An **event** is a marker in a stream, which notes the time when the stream reaches it. We run
 // eight chunks, and put an event after each stage of each chunk. A horizontal line across the chart
-// is one moment. Try one halfway up: early chunks have already been downloaded while late ones
-// still wait to be uploaded.
+// below is one moment. Try one halfway up: early chunks have already been downloaded while late
+// ones still wait to be uploaded.
 //
 // :::{output} progress
 // :::

@@ -167,9 +167,9 @@ int main() {
 // {value}`resident_ms` when the device did.
 // :::
 //
-// The transfer now happens while the kernel runs, so a timer counts it as the kernel's time. The
-// threads stop at page faults, the driver moves some pages, and the threads continue until they
-// reach pages that are still missing.
+// In the slow case the transfer happens while the kernel runs, so a timer counts it as the kernel's
+// time. The threads stop at page faults, the driver moves some pages, and the threads continue
+// until they reach pages that are still missing.
 // ::::
 //
 // :::{claim} prefetched_ms < demand_ms

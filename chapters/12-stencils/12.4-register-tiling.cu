@@ -65,7 +65,7 @@ __global__ void __launch_bounds__(block_size)
 //
 // :::{diagram} four-columns
 // One round of the thread that has x = 4 to 7. It makes five loads, as before, but now for four
-// points. Only the two ends of its row need a load of a single float.
+// points. Only `west` and `east` are loaded as single floats.
 // :::
 //
 // A `float4` must start at a multiple of 16 bytes, which is why the pitch is a multiple of four
@@ -100,7 +100,7 @@ __device__ float4 heat_four(float4 here, const Neighbours& neighbours, int x, in
 }
 
 // %%
-// The kernel is the last one again, with a `float4` in place of each float of the window.
+// The kernel is like `step_column`, with a `float4` in place of each float of the window.
 
 /// Makes one time step. Each thread computes four neighbouring columns of `Depth` points.
 template <int Depth>
@@ -217,8 +217,8 @@ void show_other_volumes(Step step) {
 
 // %%
 // ## The gain
-// We chose the depth of the last kernel by measuring on an H100. The kernels that it is compared
-// with get their best shape or depth in this run.
+// We chose the depth of `step_four_columns` by measuring on an H100. The kernels that it is
+// compared with get their best shape or depth in this run.
 
 int main() {
   const auto top_step = launch_four_columns<4>;
@@ -265,8 +265,8 @@ int main() {
 // sliding window pays at last. It reaches {value}`column_ratio` of a copy's speed.
 // :::
 //
-// In shared memory, the window reached only {value}`planes_ratio@12.3`. Four columns then cut the
-// loads for each point from {value}`column_loads` to {value}`top_loads`.
+// In shared memory, the window reached only {value}`planes_ratio@12.3` of a copy's speed. Four
+// columns then cut the loads for each point from {value}`column_loads` to {value}`top_loads`.
 //
 // :::{claim} top_ratio >= 0.8 and top_gain > 1.15
 // :capability: == 9.0

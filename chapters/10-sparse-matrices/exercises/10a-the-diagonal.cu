@@ -35,7 +35,7 @@ __global__ void take_diagonal(const int* row_start, const int* column, const flo
 }
 
 // %% hint:
-// Which elements of `column` and `value` belong to row 3 of the example? How do you know?
+// Which elements of `column` and `value` belong to row 3 of the 4 × 4 matrix? How do you know?
 
 // %% hint:
 // Loop from `row_start[row]` up to, but not including, `row_start[row + 1]`. What marks an entry as

@@ -58,7 +58,7 @@ void multiply_transposed(const int* row_start, const int* column, const float* v
 // %%
 
 // %% hint:
-// In the example, which threads add to `y[0]`? What if they do so at the same moment?
+// For the 3 × 3 matrix, which threads add to `y[0]`? What if they do so at the same moment?
 
 // %% hint:
 // What does `y` hold before the first addition? Whatever clears it must finish before *any* block
