@@ -76,8 +76,8 @@ __global__ void scatter_racy(const unsigned char* pixels, int pixel_count, int* 
 // :::
 //
 // The simulator runs threads in turn, so it loses no counts, but it does notice the race. Its
-// report suggests two fixes. We need the atomic operation of the next section. The other fix, a
-// barrier ({lesson}`4.4`), makes threads wait for each other, but only within one block.
+// report suggests the atomic operation of the next section. It also says that a barrier
+// ({lesson}`4.4`), which makes the threads of one block wait for each other, cannot help here.
 //
 // :::{output} race_report
 // :::

@@ -199,6 +199,6 @@ int main() {
 // ## Try it
 //
 // 1. Wrap the petabyte's `cudaMalloc` in `WB_CUDA`, and read the message.
-// 2. Delete the two `cudaGetLastError` lines after that `cudaMalloc`, and make the next launch
-//    legal with `<<<1, 1024>>>`. Which error does the launch now appear to have caused?
+// 2. Delete the two `cudaGetLastError` lines right after that `cudaMalloc`, and make the next
+//    launch legal with `<<<1, 1024>>>`. Which error does the launch now appear to have caused?
 // 3. Call `make_a_sticky_error` first. How far does the program get?
