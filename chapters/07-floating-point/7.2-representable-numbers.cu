@@ -1,9 +1,9 @@
 // %%
 // # Which numbers can a float hold?
-// Thirty-two bits give about four thousand million patterns, and they must cover everything from
-// $10^{-45}$ to $10^{38}$. The numbers that have a pattern are called *representable*. Nearly every
-// real number is not. This lesson shows how large the gaps between floats are, and what happens
-// close to zero.
+// Thirty-two bits give about four billion patterns, and they must cover everything from $10^{-45}$
+// to $10^{38}$. The numbers that have a pattern are called *representable*. Nearly every real
+// number is not. This lesson shows how large the gaps between floats are, and what happens close to
+// zero.
 
 // %% fold: Includes
 #include <bit>
@@ -24,7 +24,7 @@ __global__ void count_until_stuck(float number, float* last) {
 }
 
 // %%
-// ::::{predict} Does it get as far as an `int` would, to about two thousand million?
+// ::::{predict} Does it get as far as an `int` would, to about two billion?
 // No. It stops at {value}`stuck_at`, which is $2^{24}$. The next integer needs 25 significant bits,
 // and a float has 24: the 23 of its fraction and the leading 1. A large photograph has more pixels
 // than that, so never keep an index or a count in a `float`. (To save time, our counter starts at

@@ -66,9 +66,9 @@ void show_rounding_modes() {
 //
 // ## Measuring the worst error
 // The kernel applies one operation to many random operands between 0.01 and 3.14. The host repeats
-// each in `double`, whose own error is far too small to matter here. There are two sines: `sinf` is
-// a library routine of many instructions. The intrinsic `__sinf` uses the *special function unit*,
-// a part of the SM that computes a few functions quickly.
+// each calculation in `double`, where the error is far too small to matter here. There are two
+// sines: `sinf` is a library routine of many instructions. The intrinsic `__sinf` uses the *special
+// function unit*, a part of the SM that computes a few functions quickly.
 
 enum class Operation { add, multiply, divide, root, sine, fast_sine };
 
@@ -159,12 +159,12 @@ void report_errors() {
 // ::::{predict} Which of the six operations stay within half a ULP?
 // The first four. The worst errors are {value}`add_ulps` for addition, {value}`multiply_ulps` for
 // multiplication, {value}`divide_ulps` for division and {value}`root_ulps` for the square root.
-// Such operations are called *correctly rounded*. The IEEE 754 standard requires it of these four,
-// so they give the same bits on the host and on any GPU.
+// Such operations are called *correctly rounded*. The IEEE 754 standard requires correct rounding
+// of these four, so they give the same bits on the host and on any GPU.
 //
 // :::{claim} 0.5 < sine_ulps <= 2.5 and fast_sine_ulps > 10
-// Neither sine does: the error of `sinf` is up to {value}`sine_ulps`, and that of `__sinf` up to
-// {value}`fast_sine_ulps`.
+// Neither sine stays within half a ULP: the error of `sinf` is up to {value}`sine_ulps`, and that
+// of `__sinf` up to {value}`fast_sine_ulps`.
 // :::
 //
 // :::{output} sine_errors
@@ -208,16 +208,16 @@ int main() {
 
 // %%
 // Two roundings give {value}`separate`, one gives {value}`fused`, and the plain expression gives
-// {value}`as_compiled`. The exact product is $1 - 2^{-26}$. On its own it is rounded to 1, which is
-// well within half a ULP. But then the 1 is subtracted, and the small part that was lost is the
-// whole answer.
+// {value}`as_compiled`. The exact product is $1 - 2^{-26}$. A separate multiplication rounds it to
+// 1, with an error well under half a ULP. But then the 1 is subtracted, and the small part that was
+// lost is the whole answer.
 //
 // This is **cancellation**: subtracting two nearly equal numbers turns their small errors into a
 // large relative error. So a formula can be very inaccurate although each of its operations is
 // correctly rounded.
 //
-// Your host compiler may not fuse operations that nvcc fuses. So a kernel and its CPU version can
-// differ in the last digits although neither has a bug, and the GPU may be the more accurate.
+// Your host compiler might not fuse the operations that nvcc fuses. So a kernel and its CPU version
+// can differ in the last digits although neither has a bug, and the GPU may be the more accurate.
 // Compare your results with a reference computed in `double`, and allow a small difference, the
 // *tolerance*.
 //

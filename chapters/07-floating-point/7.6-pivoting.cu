@@ -5,8 +5,8 @@
 //
 // $$\varepsilon x + y = 1, \qquad x + y = 2$$
 //
-// For a small $\varepsilon$, both unknowns are very nearly 1. We solve it in floats, and find that
-// the order of the two equations decides whether we get that answer.
+// For a small $\varepsilon$, both unknowns are very nearly 1. We solve the pair in floats, and find
+// that the order of the two equations decides whether we get that answer.
 
 // %% fold: Includes
 #include <algorithm>
@@ -138,9 +138,9 @@ void shrink_the_pivot() {
 // ## Ordinary systems
 // Does pivoting matter when nobody has chosen a tiny pivot on purpose? We solve {value}`systems`
 // random systems of {value}`equations` equations, with and without it. The host puts each solution
-// back into its equations in `double`, and measures the **relative residual**. That is the largest
-// difference between the two sides of an equation, divided by the sum of the absolute values of its
-// terms.
+// back into its equations in `double`, and measures the **relative residual**. For each equation,
+// it divides the difference between the two sides by the sum of the absolute values of the terms. A
+// system's residual is the largest of these ratios.
 
 // %% fold: Measuring the residuals
 std::vector<double> sorted_residuals(const std::vector<float>& systems, int size, bool pivoting) {
@@ -194,8 +194,8 @@ int main() {
 // :::{output} residuals
 // :::
 // :::{claim} median_gain > 3 and worst_gain > 30
-// Pivoting makes the median residual {value}`median_gain` times smaller, and the worst
-// {value}`worst_gain` times smaller.
+// Without pivoting, the median residual is {value}`median_gain` times as large as with it, and the
+// worst is {value}`worst_gain` times as large.
 // :::
 // With pivoting, every system is solved about as well as floats allow. Without it, some systems are
 // solved well and others badly, and nothing warns you which.

@@ -11,8 +11,8 @@
 // %%
 // ## A mask in constant memory
 // A `__constant__` variable is declared outside any function. Every thread of every launch can read
-// it, and it lasts as long as the program. There is room for 64 KiB of them. They live in device
-// memory, but each SM reads them through a small cache that is set aside for them.
+// it, and it lasts as long as the program. All such variables together may take up to 64 KiB. They
+// live in device memory, but each SM reads them through a small cache that is set aside for them.
 //
 // That cache reads **one address at a time**, and gives the value to every thread of the warp that
 // asked for it. This is called a **broadcast**. If the threads ask for different addresses, it
@@ -52,8 +52,8 @@ __global__ void convolve(const float* in, float* out, int count, const float* gl
 
 // %%
 // Kernels may not write to constant memory, so the values in its cache cannot go out of date during
-// a launch. The host fills it between launches with `cudaMemcpyToSymbol`, which takes the variable
-// itself where `cudaMemcpy` takes a device pointer.
+// a launch. The host fills it between launches with `cudaMemcpyToSymbol`. Its destination is the
+// variable itself, not a device pointer as for `cudaMemcpy`.
 
 void compare_masks() {
   const int count = wb::size({.full = 30'000'001, .sanitized = 5'001, .simulated = 5'001});
@@ -182,7 +182,8 @@ int main() {
 //
 // :::{claim} half_warp_slowdown >= 1.3
 // The broadcast goes to a whole warp, not to half of one. Otherwise, giving each half its own
-// address would cost nothing, but it takes {value}`half_warp_slowdown` times as long.
+// address would cost nothing extra. In fact it takes {value}`half_warp_slowdown` times as long as
+// one address for the whole warp.
 // :::
 //
 // We test this because the first CUDA GPUs did handle memory requests for 16 threads, a
@@ -199,7 +200,7 @@ int main() {
 //
 // :::{claim} constant_over_global >= 3
 // For 32 neighbours, constant memory takes {value}`constant_over_global` times as long as global
-// memory, whose own time changes by a factor of {value}`global_slowdown` across the chart.
+// memory. Global memory takes {value}`global_slowdown` times as long for 32 addresses as for one.
 // :::
 // ::::
 //

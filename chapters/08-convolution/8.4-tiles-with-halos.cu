@@ -46,9 +46,9 @@ __global__ void filter_direct(const float* in, float* out, Shape shape) {
 // %%
 // ## The input tile is larger than the output tile
 // The outputs of one block are its **output tile**. Those at the edge of the tile need pixels from
-// outside it, in a band as wide as the radius. This band is the **halo**. The pixels under the
-// output tile and the halo together are the **input tile**, which the block copies to shared
-// memory.
+// outside it, in a band as wide as the radius. This band is the **halo**. The halo and the pixels
+// under the output tile together form the **input tile**, which the block copies from global
+// memory to shared memory.
 //
 // :::{diagram} halo
 // A block of 4×4 threads with a 3×3 mask. It loads 6×6 pixels to compute 4×4. The marked output
@@ -80,7 +80,7 @@ __global__ void filter_tiled(const float* in, float* out, Shape shape) {
   __syncthreads();
 
   // %%
-  // A thread outside the image may return only now, because it had cells to load for the others.
+  // A thread outside the image must not return any earlier, because it loads cells for the others.
   // The loops that follow need no clamping: the tile already holds values for the ghost cells.
   const int x = left + threadIdx.x;
   const int y = top + threadIdx.y;
@@ -166,8 +166,8 @@ void trace_loads() {
 // :::{output} halos
 // :::
 //
-// One block loads the middle of each square. Two load the bands where their input tiles overlap,
-// and four load the places where the bands cross. Global loads per output fall from
+// The middle of each square is loaded by one block. The bands where input tiles overlap are loaded
+// by two, and the places where the bands cross by four. Global loads per output fall from
 // {value}`direct_loads` to {value}`tiled_loads`, a factor of {value}`load_reduction`. For an output
 // tile of side $T$ and a radius $r$, the count is $(T + 2r)^2 / T^2$. So a halo costs least when
 // the tile is large and the mask is small.
@@ -301,8 +301,8 @@ int main() {
 // output, now from shared memory. Each is a little cheaper, but the kernel must first copy the tile
 // and wait at a barrier. A wider mask spreads that fixed cost over more loads.
 //
-// The first CUDA GPUs did not cache global loads, and there a tile was essential. Today it pays
-// for the wider masks, so measure it, after you have checked it for bank conflicts.
+// The first CUDA GPUs did not cache global loads, and there a tile was essential. Today a tile
+// helps only with wider masks. So check it for bank conflicts, and then measure it.
 // ::::
 //
 // Lesson {lesson}`8.5` tries another way to reuse pixels: it keeps them in registers.
@@ -311,7 +311,7 @@ int main() {
 // 1. In `filter_tiled`, move the early `return`, with `x` and `y`, above the loading loop, and run
 //    on the simulator. Which cells does nobody load? At which image sizes would you never notice?
 // 2. Work out the global loads per output of a 5×5 filter for blocks of 8×8, 32×8 and 32×32. On a
-//    GPU, time them too. Does the order agree?
+//    GPU, time them too. Do fewer loads always mean less time?
 // 3. Padding can also fix the reads of a 16×16 block. How long must a row of `tile` be, so that the
 //    two halves of a warp use different banks? Change its declaration, and check `square_passes` on
 //    the simulator.

@@ -11,9 +11,9 @@
 // | Step | The new idea | Speed, where CUB is 1 | Speed, where a copy is 1 |
 // |---|---|---|---|
 // | 1, this lesson | A scan of scans | {value}`ratio_to_cub` | {value}`ratio_to_copy` |
-// | 2, {lesson}`9.5b` | Large tiles in registers | {value}`ratio_to_cub@9.5b` | {value}`ratio_to_copy@9.5b` |
-// | 3, {lesson}`9.5c` | A single pass, by decoupled look-back | {value}`ratio_to_cub@9.5c` | {value}`ratio_to_copy@9.5c` |
-// | 4, {lesson}`9.5d` | Packing, and prefetching | {value}`ratio_to_cub@9.5d` | {value}`ratio_to_copy@9.5d` |
+// | 2, lesson {lesson}`9.5b` | Large tiles in registers | {value}`ratio_to_cub@9.5b` | {value}`ratio_to_copy@9.5b` |
+// | 3, lesson {lesson}`9.5c` | A single pass, by decoupled look-back | {value}`ratio_to_cub@9.5c` | {value}`ratio_to_copy@9.5c` |
+// | 4, lesson {lesson}`9.5d` | Packing, and prefetching | {value}`ratio_to_cub@9.5d` | {value}`ratio_to_copy@9.5d` |
 
 // %% fold: Includes
 #include "kogge_stone.cuh"

@@ -178,8 +178,8 @@ int main() {
 // ## The gain
 // ::::{predict} Only one barrier is left for 16,384 elements. Is the scan now as fast as a copy?
 // No. It still reads and writes every element twice. The simulator counts {value}`scan_bytes:.1f`
-// bytes for each element, where a copy moves 8. That is a little under 16, because stage 3 skips
-// the first tile and the simulator's array has only a few tiles.
+// bytes for each element, where a copy moves 8. The count is a little under 16, because stage 3
+// skips the first tile and the simulator's array has only a few tiles.
 //
 // :::{output} bandwidths
 // :::

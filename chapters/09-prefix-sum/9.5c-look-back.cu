@@ -75,8 +75,8 @@ struct Descriptor {
 // :::
 //
 // In your own programs, use `cuda::atomic_ref` from libcu++, the C++ library that comes with CUDA.
-// Its **scope** says which threads take part. Ours are in different blocks, so the scope is the
-// whole device.
+// An atomic's **scope** says which threads take part. Ours are in different blocks, so the scope is
+// the whole device.
 //
 // ```cpp
 // #include <cuda/atomic>

@@ -21,11 +21,11 @@ __global__ void spread(const float* readings, float* variances, int barometers, 
   const int barometer = blockIdx.x * blockDim.x + threadIdx.x;
   if (barometer >= barometers) return;
   // %% solution:
-  // The squares of the readings are near ten thousand million, where floats are 1,024 apart, so a
-  // variance of about 100 is lost before the subtraction. But subtracting the same amount from
-  // every reading does not change the variance. If we subtract the first reading, the numbers are
-  // small, and there is little cancellation. Sums and products in `double` also pass, though most
-  // GPUs are far slower at them.
+  // The squares of the readings are near ten billion, where floats are 1,024 apart, so a variance
+  // of about 100 is lost before the subtraction. But subtracting the same amount from every reading
+  // does not change the variance. If we subtract the first reading, the numbers are small, and
+  // there is little cancellation. Sums and products in `double` also pass, though most GPUs are far
+  // slower at them.
   const float origin = readings[barometer];
   float sum = 0;
   float sum_of_squares = 0;

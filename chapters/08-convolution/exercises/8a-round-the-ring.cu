@@ -19,7 +19,8 @@
 __global__ void convolve_ring(const float* in, const float* mask, float* out, int n, int radius) {
   // %% solution:
   // The remainder after dividing by `n` brings any index back to the ring, with one problem: in C++
-  // the remainder of a negative number is negative or zero. Adding `n` then corrects it.
+  // the remainder of a negative number is negative or zero. Adding `n` to a negative remainder
+  // corrects it.
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
   float sum = 0;

@@ -34,9 +34,9 @@ __device__ int block_scan(int value) {
 }
 
 // %% solution:
-// Blocks may run in any order, but a launch waits for the one before it, so each stage is a
-// launch. Scanning the totals is the same problem on a shorter array, and `scan` calls itself until
-// one tile is left. It can work in place there, since a thread stores only the element it loaded.
+// Blocks may run in any order, but a launch waits for the one before it, so each stage is a launch.
+// Scanning the totals is the same problem on a shorter array, and `scan` calls itself until one
+// tile is left. It can scan the totals in place, since a thread stores only the element it loaded.
 
 /// Stores the total of each block's tile.
 __global__ void total_tiles(const int* in, int* totals, int n) {
