@@ -16,7 +16,7 @@
 //
 // :::{diagram} queues
 // Eight threads make eight additions. If every bin could take one addition at a time, the longest
-// queue would decide the time: two turns on the left, and six on the right.
+// queue would decide how long they take: two turns on the left, and six on the right.
 // :::
 
 // %% fold: Includes
@@ -24,7 +24,7 @@
 
 // %%
 // The kernel is the one that you know. It adds to whatever the bins hold, so we clear them first.
-// The clearing is a part of every time in this chapter.
+// Every timing in this chapter includes the clearing.
 
 /// Adds one byte for each thread to its bin in global memory.
 __global__ void count_in_global(const unsigned char* bytes, int count, unsigned* bins) {

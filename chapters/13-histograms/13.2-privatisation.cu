@@ -82,8 +82,8 @@ void count_global_atomics() {
 // :::
 //
 // No. The block's 256 random bytes land in about 63% of its 256 bins, and each of those bins needs
-// a global atomic. A block of 1,024 threads uses nearly every bin, but that is only one atomic for
-// four bytes.
+// a global atomic. A block of 1,024 threads uses nearly every bin, but it counts 1,024 bytes, so it
+// needs only one atomic for every four.
 //
 // The inputs with the most contention gain the most. With constant input, a block merges one bin.
 // ::::
@@ -93,7 +93,8 @@ void count_global_atomics() {
 // have the same address.
 //
 // ## The gain
-// We time blocks of 1,024 threads beside the kernel of the last lesson, on {value}`count` bytes.
+// We time this kernel, with blocks of 1,024 threads, and that of the last lesson. Both count
+// {value}`count` bytes.
 
 // %% fold: The last lesson's kernel, and timing both
 /// Adds one byte for each thread to its bin in global memory.
@@ -154,9 +155,10 @@ int main() {
 // The table of atomics shows why. With constant or sorted input, a block has only a few bins to
 // merge. With uniform input it has nearly all 256, and those global atomics are still the limit.
 //
-// Privatisation has a price. Each block clears and merges all its bins, however few bytes it
-// counts. It also needs bins that fit: a million of them would not go into shared memory. With so
-// many bins, random input has little contention, and global atomics are often the best choice.
+// Privatisation has a price. Each block clears all its bins and reads them all in the merge,
+// however few bytes it counts. It also needs bins that fit: a million of them would not go into
+// shared memory. With so many bins, random input has little contention, and global atomics are
+// often the best choice.
 //
 // Our block clears 256 bins and merges 256 bins in order to count only 1,024 bytes. Lesson
 // {lesson}`13.3` gives it more to count.
@@ -164,6 +166,6 @@ int main() {
 // ## Try it
 // 1. Delete each of the two barriers in turn. Which two lines does the simulator report each time?
 // 2. Delete the loop that clears `block_bins`. What does the simulator report?
-// 3. Add `if (i >= count) return;` before the counting. Which of the awkward sizes loses counts,
-//    and why?
+// 3. Add `if (i >= count) return;` before the counting. Which of the input sizes in
+//    `check_awkward_sizes` lose counts, and why?
 // 4. Remove the test `block_bins[bin] > 0`. Predict the table of atomics, and then run it.

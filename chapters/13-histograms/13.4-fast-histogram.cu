@@ -267,7 +267,7 @@ int main() {
 // This meets [our goal for H100-class GPUs](../ladders.md), which is 1.25 times CUB's speed.
 // :::
 //
-// ::::{predict} Constant input was the worst case in the first lesson. Is it still?
+// ::::{predict} Constant input was the worst case in this chapter's first lesson. Is it still?
 // :::{output} inputs
 // :::
 //

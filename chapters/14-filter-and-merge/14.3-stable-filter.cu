@@ -212,8 +212,8 @@ int main() {
 // :::
 //
 // No. A copy moves 8 bytes for each key. This filter reads every key twice and writes half of them,
-// which makes 4 + 4 + 2 bytes. The simulator counts {value}`bytes_per_key:.1f`. So we can expect
-// about eight tenths of a copy's speed at best.
+// which makes 4 + 4 + 2 bytes. The simulator counts {value}`bytes_per_key:.1f` bytes. So we can
+// expect about eight tenths of a copy's speed at best.
 //
 // :::{claim} 0.4 < ratio_to_copy < 0.95
 // It reaches {value}`ratio_to_copy` of the copy's speed.

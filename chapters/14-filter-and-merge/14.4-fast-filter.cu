@@ -178,8 +178,8 @@ void show_inputs(FilterTest& test, Filter filter) {
 
 // %%
 // ## The gain
-// The counter and the descriptors lie in one array, so that one call clears them. That call is
-// timed too.
+// The descriptors and the counter that hands out the tiles lie in one array, so that one call
+// clears them. That call is timed too.
 
 int main() {
   FilterTest test(Order::stable);
@@ -243,8 +243,8 @@ int main() {
 //
 // :::{claim} top_ratio >= 0.95
 // :capability: == 9.0
-// It filters {value}`count` keys at {value}`top_rate`, which is {value}`top_ratio` times the speed
-// of CUB's `DeviceSelect::If`.
+// With all three steps, we filter {value}`count` keys at {value}`top_rate`, which is
+// {value}`top_ratio` times the speed of CUB's `DeviceSelect::If`.
 // :::
 //
 // :::{claim} top_ratio >= 1.05

@@ -303,8 +303,9 @@ int main() {
 //
 // :::{claim} top_ratio >= 0.9
 // :capability: == 9.0
-// It merges {value}`count` keys at {value}`top_rate`. That is {value}`top_ratio` times the speed of
-// CUB's `DeviceMerge::MergeKeys`, and [we ask for at least 0.9](../ladders.md) on H100-class GPUs.
+// With all three steps, we merge {value}`count` keys at {value}`top_rate`. That is
+// {value}`top_ratio` times the speed of CUB's `DeviceMerge::MergeKeys`, and [we ask for at least
+// 0.9](../ladders.md) on H100-class GPUs.
 // :::
 //
 // It is also {value}`ratio_to_copy` of the speed of a copy, which no merge of long arrays can be

@@ -202,7 +202,7 @@ int main() {
 //
 // Each pass reads every key twice and writes it once. For 32 passes, that is 384 bytes of traffic
 // for each key of 4 bytes. With the tables and some partly used sectors, the simulator counts
-// {value}`bytes_per_key:.0f`. The next two lessons improve on this, one step at a time:
+// {value}`bytes_per_key:.0f` bytes. The next two lessons improve on this, one step at a time:
 //
 // | Step | The new idea | Speed, where CUB is 1 |
 // |---|---|---|

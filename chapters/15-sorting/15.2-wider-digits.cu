@@ -11,14 +11,14 @@
 #include "sort_test.cuh"
 
 // %%
-// ## A table with a row for each digit
-// The number of values that a digit can have is the **radix**, and the keys with the same digit
-// form a **bucket**. A pass still counts, scans and scatters. Its table now has a row for each
-// digit.
+// ## A table with a row for each digit value
+// A pass looks at one digit of every key. The number of values that this digit can have is the
+// **radix**, and the keys in which it has the same value form a **bucket**. A pass still counts,
+// scans and scatters. Its table now has a row for each digit value.
 //
 // :::{diagram} digit-table
-// A radix of 4, and three tiles of eight keys. The scan runs along the rows. Tile 1's keys with
-// digit 2 start at index 13: after all 11 keys with smaller digits, and after tile 0's two.
+// A radix of 4, and three tiles of eight keys. The scan runs along the rows. Tile 1's keys with the
+// digit value 2 start at index 13: after all 11 keys with smaller values, and after tile 0's two.
 // :::
 //
 // Large tiles keep the table small, so each thread holds 38 keys in registers ({lesson}`9.5b`). A
@@ -95,9 +95,9 @@ __global__ void count_tiles(const unsigned* in, int count, int shift, int* table
 
 // %%
 // ## Ranking within a warp
-// The scatter must be stable, so order matters there. Among a tile's keys with the same digit, warp
-// 0's come first, then warp 1's, and so on. A short scan down the counters turns each count into
-// the *next free place* for that warp and digit.
+// The scatter must be stable, so order matters there. Among a tile's keys with the same digit
+// value, warp 0's come first, then warp 1's, and so on. A short scan down the counters turns each
+// count into the *next free place* for that warp and value.
 
 /// Replaces the counts by places. Thread d says where the keys with digit d start. The whole block
 /// must call it.
@@ -111,14 +111,14 @@ __device__ void counts_to_places(Counters& counters, int start) {
 }
 
 // %%
-// Each warp then goes through its rows in order. The lanes whose keys have the same digit are
+// Each warp then goes through its rows in order. The lanes whose keys have the same digit value are
 // called **peers**. `__match_any_sync(all_lanes, digit)` gives each lane a mask with one bit for
 // each of its peers, including itself. A lane's rank is the number of its peers in lower lanes,
 // which `__popc` counts as in lesson {lesson}`14.1`.
 //
 // :::{diagram} peers
-// Lanes 1, 4 and 6 are peers. They all read the next free place for digit 2, and add their ranks.
-// The last of them moves that counter on, ready for the next row.
+// Lanes 1, 4 and 6 are peers. They all read the next free place for the digit value 2, and add
+// their ranks. The last of them moves that counter on, ready for the next row.
 // :::
 
 /// Returns the place for this lane's key, and updates `next_place`, which is the warp's own row of
@@ -202,7 +202,7 @@ __global__ void __launch_bounds__(block_size, 3)
 //
 // :::{diagram} local-sort
 // Keys that are neighbours in a bucket of the sorted tile are also neighbours in the output. So one
-// offset for each digit turns an index in the tile into an index in `out`.
+// offset for each digit value turns an index in the tile into an index in `out`.
 // :::
 
 // %% fold: An exclusive scan over the block, as in lesson 9.2
@@ -297,11 +297,11 @@ int main() {
 
 // %%
 // ::::{predict} A warp stores 32 random keys. How many 32-byte sectors does each version touch?
-// The direct scatter touches nearly 32, because 32 random keys have nearly 32 different digits.
-// After the local sort, a bucket of the tile has 38 keys on average. So a warp writes to about two
-// buckets, and touches only a few more sectors than the four of a perfect store ({lesson}`6.2a`).
-// Over all the stores of a sort, the simulator counts {value}`direct_sectors:.1f` and
-// {value}`local_sectors:.1f` sectors for each request.
+// The direct scatter touches nearly 32, because 32 random keys have nearly 32 different digit
+// values. After the local sort, a bucket of the tile has 38 keys on average. So a warp writes to
+// about two buckets, and touches only a few more sectors than the four of a perfect store
+// ({lesson}`6.2a`). Over all the stores of a sort, the simulator counts {value}`direct_sectors:.1f`
+// and {value}`local_sectors:.1f` sectors for each request.
 //
 // :::{output} rates
 // :::

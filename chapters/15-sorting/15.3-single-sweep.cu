@@ -1,5 +1,5 @@
 // %%
-// # The fastest sort: one sweep for each digit
+// # The fastest sort: one sweep in each pass
 // Each pass of lesson {lesson}`15.2` reads the keys twice, once to count them and once to move
 // them. Can a pass read and write them in a single trip, or **sweep**?
 //
@@ -16,8 +16,8 @@
 
 // %%
 // ## Count once, for all four passes
-// A block needs two numbers for each digit: where that digit's bucket starts in the output, and how
-// many keys the earlier tiles put into it.
+// A block needs two numbers for each digit value: where that value's bucket starts in the output,
+// and how many keys the earlier tiles put into it.
 //
 // The first number does not depend on the order of the keys. So one kernel can count all four
 // digits of every key before the sort begins.
@@ -79,10 +79,10 @@ __global__ void scan_totals(int* totals) {
 }
 
 // %%
-// ## Look back, for every digit
+// ## Look back, for every digit value
 // The second number is a scan over the tiles, so decoupled look-back ({lesson}`9.5c`) can find it
-// while the keys wait on the SM. There are 256 such scans, one for each digit, and thread $d$ looks
-// back for digit $d$.
+// while the keys wait on the SM. There are 256 such scans, one for each digit value, and thread $d$
+// looks back for the value $d$.
 //
 // :::{diagram} digit-look-back
 // Tile 3 looks back, with a radix of 4. Each thread goes up its own column, and adds counts until
@@ -403,7 +403,7 @@ int main() {
 //
 // ## Where it loses
 // We tuned the sort for long arrays of random keys. Here it is on other input. In the skewed keys,
-// seven bits in eight are 0.
+// seven bits in eight are 0, on average.
 //
 // :::{output} inputs
 // :::

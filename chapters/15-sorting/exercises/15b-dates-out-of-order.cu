@@ -58,8 +58,8 @@ void sort_dates(const int* dates, int* sorted, int* spare, int n) {
 // Look at the wrong output. Which of its columns is in order? Which one should be?
 
 // %% hint:
-// The first pass puts two dates of the same month in the right order. Follow them through the next
-// pass, in which they are equal. Which of them gets the smaller `place`?
+// Suppose that one pass has put two dates in the right order. Follow them through a later pass, in
+// whose column they are equal. Which of them gets the smaller `place`?
 
 // %% hint:
 // Sort by the day first and by the year last. Among equal rows, count those with a smaller index.
