@@ -238,9 +238,9 @@ int main() {
 // arithmetic should limit it.
 //
 // Yet we reach only {value}`early_rate` there, and {value}`late_rate` on the late layer. Look at
-// the inner loop: it makes two loads for each multiply-add. The simulator counts
-// {value}`loads_per_term` on a small layer, where the padding saves some. Most of these loads find
-// their data in a cache, but each one still takes time. The first matrix product
+// the inner loop: it makes two loads for each multiply-add. On a small layer, where the padding
+// saves some, the simulator counts {value}`loads_per_term` loads for each multiply-add. Most of
+// these loads find their data in a cache, but each one still takes time. The first matrix product
 // ({lesson}`4.3`) had the same problem, and lesson {lesson}`19.2` uses the same solution.
 //
 // ## Try it

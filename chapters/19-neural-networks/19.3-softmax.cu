@@ -182,10 +182,10 @@ void softmax(const float* in, float* out, Shape shape) {
 // %%
 // ## Checking and timing
 // We compare with double precision, and allow a relative error of $10^{-5}$. One rounding of a
-// float costs at most $2^{-24}$, so that is about 170 roundings. With our scores, `__expf` can use
-// about 30 of them, both above and below the fraction line. A block's sum uses at most 72, for the
-// widest row. Step 1 adds a whole row in one chain ({lesson}`7.5`), so it is allowed one more
-// rounding for each column.
+// float costs at most $2^{-24}$, so we allow as much as about 170 roundings. With our scores, the
+// error of `__expf` can equal about 30 roundings in the numerator, and 30 more in the denominator.
+// A block's sum adds at most 72 roundings, for the widest row. Step 1 adds a whole row in one chain
+// ({lesson}`7.5`), so it is allowed one more rounding for each column.
 
 int main() {
   replay_one_row();
@@ -228,9 +228,9 @@ int main() {
 // :::{output} shapes
 // :::
 //
-// At a width of 768 the ratio is {value}`second_ratio`, and at 4,001, without `float4`, it is
-// {value}`odd_ratio`. With only 16 rows, most SMs have no block, and the times are mostly the cost
-// of a launch. The other two shapes are real losses.
+// At a width of 768, step 3's speed relative to a copy is {value}`second_ratio`, and at 4,001,
+// without `float4`, it is {value}`odd_ratio`. With only 16 rows, most SMs have no block, and the
+// times are mostly the cost of a launch. The other two shapes are real losses.
 //
 // :::{claim} narrow_ratio < 0.5 and wide_ratio < 0.8
 // :capability: == 9.0

@@ -84,8 +84,8 @@ __global__ void layer_norm_by_block(const float* in, float* out, Weights weights
 // The block kernel is {value}`block_gain` times as fast as the thread kernel.
 // :::
 //
-// The simulator counts {value}`thread_bytes` bytes for each element in the first, and
-// {value}`block_bytes` in the second.
+// The simulator counts {value}`thread_bytes` bytes for each element in the thread kernel, and
+// {value}`block_bytes` in the block kernel.
 //
 // ## Step 3: keep the row in registers
 // We could save one pass with the formula "mean of the squares, minus square of the mean". But that
@@ -269,7 +269,8 @@ int main() {
 // :::
 //
 // The width 768 is that of the language model GPT-2 ({lesson}`20.6`). We did not tune for it, and
-// reach {value}`second_ratio` of a copy's speed. The odd width reaches {value}`odd_ratio`.
+// reach {value}`second_ratio` of a copy's speed. At the odd width, 4,001, the ratio is
+// {value}`odd_ratio`.
 //
 // :::{claim} narrow_ratio < 0.5 and wide_ratio < 0.8
 // :capability: == 9.0

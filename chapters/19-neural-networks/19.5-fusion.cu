@@ -182,8 +182,8 @@ struct Problem {
 // %%
 // ## Counting and timing
 // The simulator counts the sectors that each version asks for. Both versions also read the same
-// three short arrays of weights, which stay in the caches. We subtract their 12 bytes for each
-// element, so that only the large matrices are left.
+// three short arrays of weights, which stay in the caches. These add 12 bytes to the count for each
+// element of the matrix. We subtract those, so that only the large matrices are left.
 
 /// Checks both versions. If `report` is true, it also counts and times them.
 void compare(Shape shape, bool report) {
@@ -234,10 +234,10 @@ int main() {
 
 // %%
 // ::::{predict} Four kernels become one. Is the result four times as fast?
-// No. Count the arrows in the drawing: there are nine, and then three, since the fused kernel must
-// still read *two* matrices. The simulator agrees. It counts {value}`separate_bytes` bytes for each
-// element in the four kernels, and {value}`fused_bytes` in the fused one. So we can hope for about
-// three times the speed.
+// No. Count the arrows to and from global memory in the drawing. The four kernels have nine. The
+// fused kernel has three, since it must still read *two* matrices and write one. The simulator
+// agrees. It counts {value}`separate_bytes` bytes for each element in the four kernels, and
+// {value}`fused_bytes` in the fused one. So we can hope for about three times the speed.
 //
 // :::{output} times
 // :::

@@ -345,9 +345,10 @@ void show_example(const ThreeKernels& attend) {
 // each head's two products.
 //
 // The test compares rows of the output with double precision. The weights and the output are both
-// rounded to BF16, and each rounding changes a number by at most 1 part in 256. So we allow a row
-// to be wrong by 2 parts in 256 of its length, or 0.78%. The test also tries awkward lengths, and
-// scores so large that $e^\text{score}$ would overflow.
+// rounded to BF16, and each rounding changes a number by at most 1 part in 256. So we treat a row
+// as a vector, and allow its distance from the exact row to be 2 parts in 256, or 0.78%, of that
+// row's Euclidean length. The test also tries awkward numbers of tokens, and scores so large that
+// $e^\text{score}$ would overflow.
 
 int main() {
   constexpr int bytes_per_score = sizeof(float) + sizeof(bf16);
@@ -412,8 +413,8 @@ int main() {
 // ({lesson}`19.5`) and never store them. Lesson {lesson}`20.2` shows how.
 //
 // ## Try it
-// 1. Change the length of the queries and keys in `show_example` from 10 to 4. The check now fails.
-//    Why does "cat" get less of the weight?
+// 1. In `show_example`, change the nonzero element of each query and key from 10 to 4. The check
+//    now fails. Why does "cat" get less of the weight?
 // 2. In `compute_weights`, do not subtract the maximum. Which check is the first to fail?
 // 3. How much memory would the scores and weights of one head take for a book of 128,000 tokens?
 // 4. (Needs a GPU.) Time each of the three kernels alone. Which is the slowest, and how many bytes

@@ -251,9 +251,9 @@ __device__ void correct(Sums& output, PerRow correction) {
 // Here are the two ideas together. The template parameters can turn each off, so that we can time
 // it.
 //
-// The loop waits for the same values twice, and the second wait is there only for the compiler. The
-// compiler may reorder instructions that do not depend on each other. Without that wait, it puts
-// exponentials after `wgmma_wait<0>`, and they no longer overlap with the product.
+// The loop's wait at the barrier `idle` always passes at once, and is there only for the compiler.
+// The compiler may reorder instructions that do not depend on each other. Without that wait, it
+// puts exponentials after `wgmma_wait<0>`, and they no longer overlap with the product.
 
 /// Computes a consumer's 64 rows of `output`, which must start as zeros.
 template <bool overlap, bool lazy>

@@ -317,11 +317,11 @@ int main(int argc, char** argv) {
 // second bar is the time to read its weights, or for attention its cache, at the target's speed.
 // :::
 //
-// These kinds make up 74 of the 136 launches. However little a kernel does, it must be launched,
-// wait for its first loads, and finish before the next can start. Meanwhile the memory is almost
-// idle. The products inside the layers pay the same costs, since each reads only a few megabytes.
-// Only the product for the logits is so large that these costs do not matter. Lesson {lesson}`20.7`
-// reduces them.
+// The small kernels make up 74 of the 136 launches. However little a kernel does, it must be
+// launched, wait for its first loads, and finish before the next can start. Meanwhile the memory is
+// almost idle. The products inside the layers pay the same costs, since each reads only a few
+// megabytes. Only the product for the logits is so large that these costs do not matter. Lesson
+// {lesson}`20.7` reduces them.
 // ::::
 //
 // ## The published weights

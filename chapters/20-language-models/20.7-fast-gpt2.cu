@@ -248,8 +248,8 @@ void fused_token(const Model<Shape>& model, Launch launch) {
 }
 
 // %%
-// A token now has 62 launches instead of 136. In the simulator's tiny model, its stores to global
-// memory fall from {value}`plain_stores` to {value}`fused_stores`.
+// A token now has 62 launches instead of 136. In the simulator's tiny model, a token's stores to
+// global memory fall from {value}`plain_stores` to {value}`fused_stores`.
 //
 // :::{claim} fusion_gain > 1.3
 // :capability: == 9.0
@@ -301,7 +301,7 @@ Step as_graph(Work work) {
 // Before its wait, a kernel may be running beside *any* earlier kernel of the token. So we follow
 // three rules.
 //
-// 1. **Before the wait, write nothing.** An earlier kernel may still be reading that array.
+// 1. **Before the wait, write nothing.** An earlier kernel may still be reading the same array.
 // 2. **Before the wait, read only what no earlier kernel of this token writes.** The weights are
 //    safe. So is the position, because only the token's last kernel changes it. That is why a
 //    token's first kernel must never start early.
@@ -509,8 +509,8 @@ int main(int argc, char** argv) {
 // :::
 //
 // An H200 writes a token sooner than an H100, and yet has the lower ratio. Its faster memory
-// shortens the reading, but the 62 kernels still wait for each other. Narrower weights than our FP32
-// ones would do the same.
+// shortens the reading, but the 62 kernels still wait for each other. Weights with fewer bits than
+// FP32 would also make a token faster and the ratio lower.
 //
 // :::{output} breakdown
 // The time that a token saves when one kind of kernel is left out. Kernels now overlap, so the bars
@@ -518,7 +518,7 @@ int main(int argc, char** argv) {
 // :::
 //
 // Attention has no weights, so the target allows it no time at all. Here it costs
-// {value}`attention_share` of a token.
+// {value}`attention_share` of a token's time.
 //
 // ::::{predict} Token 1,000 reads the same weights as token 200. Is our ratio the same there?
 // :::{output} positions
@@ -529,9 +529,9 @@ int main(int argc, char** argv) {
 // No. For the last 128 tokens, the ratio is {value}`late_ratio`.
 // :::
 //
-// Full KV caches add about 15% to the bytes of a token. Also, our attention reads them with only 12
-// blocks, one for each head, and 12 SMs cannot use all the bandwidth of a large GPU. Long texts are
-// where this program loses.
+// Full KV caches add about 15% to the bytes that a token reads. Also, our attention reads them with
+// only 12 blocks, one for each head, and 12 SMs cannot use all the bandwidth of a large GPU. Long
+// texts are where this program loses.
 // ::::
 //
 // This lesson runs the published weights too, with the same arguments as lesson {lesson}`20.6`:

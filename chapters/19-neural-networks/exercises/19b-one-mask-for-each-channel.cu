@@ -10,7 +10,7 @@
 // result with at most **18 loaded sectors and one stored sector for every 8 outputs**.
 //
 // You may change which thread computes which output. You may also store the weights in another
-// order: `weight_index` tells the harness where to put each one.
+// order: `weight_index` tells the checker where to put each one.
 
 /// Where the weight of `channel` for `cell` is stored. The cells of a mask are numbered 0 to 8.
 __host__ __device__ int weight_index(int channel, int cell, [[maybe_unused]] int channels) {

@@ -7,7 +7,7 @@
 // `history`.
 //
 // The program worked while it called `queue_step` once for each step. To save launch overhead, the
-// harness now captures **one** call in a CUDA graph, and launches that graph for every step
+// checker now captures **one** call in a CUDA graph, and launches that graph for every step
 // ({lesson}`19.6`). Now only the first row of `history` is written.
 //
 // Fix it. `spare` points to one `int` in device memory, which is 0 before the first step. You may
