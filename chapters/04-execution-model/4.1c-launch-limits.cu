@@ -109,7 +109,7 @@ int main() {
   // :::
   //
   // In addition, a block may have at most {value}`most_threads:.0f` threads in total, that is, x
-  // times y times z. Now we try one launch that is within each limit, and one that is beyond it.
+  // times y times z. For each limit, we now try one launch within it and one beyond it.
   //
   // ## Blocks
 
@@ -131,7 +131,7 @@ int main() {
   // Blocks are small because all the threads of a block must be on the same streaming
   // multiprocessor (SM) at the same time. There they can share memory and wait for each other
   // ({lesson}`4.4`). *Registers* are the SM's storage for local variables. If a kernel needs many
-  // of them, its launch can be refused even below this limit ({lesson}`5.5`).
+  // of them, its launch can be refused even if a block has under 1,024 threads ({lesson}`5.5`).
   //
   // ## Grids
 
@@ -151,8 +151,8 @@ int main() {
 // :::
 //
 // :::{claim} wide_million == 1000000 and tall_65535 == 65535 and tall_65536 == 0 and deep_65536 == 0
-// A million blocks run along x, where the limit is {value}`most_blocks_x:.0f`, or $2^{31}-1$. Along
-// y and z the limit is still 65,535.
+// A grid of a million blocks along x is accepted: the limit there is {value}`most_blocks_x:.0f`, or
+// $2^{31}-1$. Along y and z the limit is still 65,535.
 // :::
 //
 // Grids can be huge because their blocks need not all run at once: they wait in a queue, and start
@@ -170,5 +170,5 @@ int main() {
 // 1. A table has two million rows, and blocks of 16×16 threads map y to the row. Add that launch to
 //    the trials. Is it accepted? How would a loop from lesson {lesson}`4.1b` help?
 // 2. Is a grid of 300×300 blocks accepted? It has more than 65,535 in total.
-// 3. In `attempt`, replace `cudaGetLastError()` with `cudaSuccess`. Which line reports the first
-//    refused launch now?
+// 3. In `attempt`, replace `cudaGetLastError()` with `cudaSuccess`. Which line of code reports the
+//    first refused launch now?

@@ -143,7 +143,7 @@ double busy_lane_percentage(const std::vector<int>& rounds) {
   return 100 * useful / occupied;
 }
 
-// %% fold: Timing one order of the jobs, and drawing its first warps
+// %% fold: Timing one order of the jobs, and drawing a sample of its warps
 wb::Measurement time_jobs(const std::string& order, const std::vector<int>& rounds) {
   const int count = static_cast<int>(rounds.size());
   const wb::DeviceBuffer<int> device_rounds(rounds);

@@ -2,8 +2,8 @@
 // # Fast matrix product 4: tuning
 //
 // After lesson {lesson}`6.4d`, most of our kernel's instructions are multiply-adds. What still
-// separates it from cuBLAS? This lesson makes three smaller changes to the inner loop, and measures
-// each. They depend on details of the hardware, and later chapters do not need them.
+// separates it from cuBLAS? This lesson makes three smaller changes, and then tries other sizes.
+// The changes depend on details of the hardware, and later chapters do not need them.
 
 // %% fold: Includes
 #include <vector>
@@ -156,8 +156,8 @@ int main() {
 //
 // Relative to cuBLAS, lesson {lesson}`6.4d` reached {value}`ratio@6.4d`. With the operands
 // prefetched we get {value}`pipelined_ratio`, and with fewer conflicts between register banks
-// {value}`zigzag_ratio`. The first change may gain nothing by itself, because the compiler already
-// moves many reads early. The next three bars keep both changes, and vary the sizes.
+// {value}`zigzag_ratio`. Prefetching may gain nothing by itself, because the compiler already moves
+// many reads early. The next three bars keep all three changes, and vary the sizes.
 //
 // :::{claim} top_ratio >= 0.9
 // Our fastest version, "{value}`top_version`", reaches {value}`top_rate`. That is
