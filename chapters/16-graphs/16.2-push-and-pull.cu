@@ -73,9 +73,9 @@ void replay_one_step() {
 // :::
 //
 // ## Counting the edges
-// Over a whole search, push examines each edge at most once: in the step when its vertex is in the
-// frontier. For pull, the number depends on how soon the threads can stop. We count both in every
-// step of a search of the social graph, with a separate kernel that is not timed.
+// Over a whole search, push examines each edge at most once: when the vertex that it leaves is in
+// the frontier. For pull, the number depends on how soon the threads can stop. We count both in
+// every step of a search of the social graph, with a separate kernel that is not timed.
 
 // %% fold: Charting the edges that each step examines
 /// Shows the chart `examined`, and compares the totals and the step in which push does the most.
@@ -154,8 +154,8 @@ int main() {
 //
 // :::{claim} 1.1 < social_ratio < total_ratio
 // :capability: == 9.0
-// Pull is slower on the social graph too. It takes {value}`social_ratio` times as long as push,
-// although it examines {value}`total_ratio` times as many edges.
+// Pull is slower on the social graph too. But although it examines {value}`total_ratio` times as
+// many edges as push, it takes only {value}`social_ratio` times as long.
 // :::
 //
 // So the number of edges is not the only cost. Pull keeps many threads busy in its long steps,

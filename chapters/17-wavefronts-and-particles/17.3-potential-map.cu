@@ -201,7 +201,7 @@ void map_by_chunks(const Atom* atoms, int count, int chunk_size, Map map, float*
 //
 // :::{output} dna
 // A slice along the helix, which lies from left to right. The small spots are atoms close to the
-// slice. The values are for a vacuum; water and salt would make them much smaller.
+// slice. The values are for a vacuum; water and salt would bring them much closer to zero.
 // :::
 //
 // The partial charges add up to {value}`dna_charge:.0f` elementary charges. That is why the

@@ -293,17 +293,17 @@ void show_growth() {
 // :::
 //
 // With cells, each point reads about the same number of atoms, however large the layer is. So the
-// work grows in proportion to the system, and no longer with its square. The lines begin flatter
-// than that, because a small map does not fill the GPU.
+// work grows in proportion to the system, and no longer with its square. Both lines begin flatter
+// than the work would suggest, because a small map does not fill the GPU.
 //
-// From its own third size to its fourth, the simulator counts {value}`direct_load_growth:.1f` times
-// as many loads for the direct sum, and {value}`binned_load_growth:.1f` times for the cell list.
+// The simulator uses four smaller layers. From its third to its fourth, the direct sum's loads grow
+// {value}`direct_load_growth:.1f` times, and the cell list's {value}`binned_load_growth:.1f` times.
 //
 // ## The error
 // The two methods do not compute the same thing. We compare their maps for the DNA of lesson
 // {lesson}`17.3`, and for a generated layer in which each positive atom has a negative one beside
-// it. The error is the root mean square of the difference, as a percentage of that of the direct
-// map.
+// it. The error is the root mean square of the two maps' difference, as a percentage of the direct
+// map's root mean square.
 
 // %% fold: Measuring the error
 /// Returns the error of `approximate`, in per cent.
@@ -358,8 +358,8 @@ int main() {
 //
 // $1/r$ falls slowly. Each distant atom adds little, but there are many of them, and in DNA their
 // total charge is negative. The two terms of a distant neutral pair nearly cancel, so less is lost
-// there, but still too much to ignore. The shift is part of the error too, since it makes every
-// term that we keep smaller.
+// there, but still too much to ignore. The shift is part of the error too, since it moves every
+// term that we keep towards zero.
 // ::::
 //
 // A cut-off alone suits effects that fade quickly, such as collisions, or the attraction between

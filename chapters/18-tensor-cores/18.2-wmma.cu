@@ -23,8 +23,8 @@
 // :::
 //
 // A fragment's type gives its role, the shape of the product, the type of its elements, and their
-// order in memory. WMMA computes $AB$ and we want $AB^T$. A row-major matrix that is read as
-// column-major is its own transpose, so we declare $B$ as `col_major`.
+// order in memory. WMMA computes $AB$ and we want $AB^T$. Reading a row-major matrix as
+// column-major gives its transpose, so we declare $B$ as `col_major`.
 
 namespace wmma = nvcuda::wmma;
 using AFragment = wmma::fragment<wmma::matrix_a, 16, 16, 16, bf16, wmma::row_major>;

@@ -38,8 +38,8 @@
 // which to arrive.
 // :::
 //
-// Here is the pipeline on a tiny problem. Eight threads add up the rows of a matrix with eight
-// columns. A row plays the part of a slice, and two threads copy it.
+// Here is the pipeline on a tiny problem. Eight threads each add up one column of a matrix, row by
+// row. A row plays the part of a slice, and two threads copy it.
 
 constexpr int stages = 3;
 

@@ -46,8 +46,8 @@ __device__ void start_part(bf16* slice, const Band& band, int start, int part, i
 // ## 3. Loads between the products
 // After a barrier, a warp must wait for its first `ldmatrix` before it can multiply. We avoid that
 // with the software pipeline of lesson {lesson}`6.4e`. There are two sets of fragments, and the
-// warp loads one while it multiplies the other. We also spread the copies over three quarters of
-// the slice, so that they do not hold up the products all at once.
+// warp loads one while it multiplies the other. We also spread the copies over the slice's first
+// three quarters, so that they do not hold up the products all at once.
 //
 // :::{diagram} quarters
 // One iteration of the loop, for slice $s$. The barrier has moved to just before the last quarter.

@@ -14,7 +14,7 @@
 
 // %%
 // :::{diagram} hopper-path
-// The way of the inputs before and now. On Hopper only the sums are in registers.
+// The path of the inputs, before and now. On Hopper only the sums are in registers.
 // :::
 //
 // ## The TMA copies a whole slice
@@ -22,9 +22,10 @@
 // for a rectangle of a matrix, called a **box**. The TMA computes the addresses, writes zeros for
 // whatever lies outside the matrix, and applies the swizzle of lesson {lesson}`18.4`.
 //
-// It learns the matrix's address and sizes, and the size of a box, from a **tensor map**. The host
-// makes one with `make_tensor_map`, from `tma.cuh`. The kernel takes it as a `__grid_constant__`
-// parameter, which lets the TMA read it where it is, with no copy for each thread.
+// The TMA learns the matrix's address and sizes, and the size of a box, from a **tensor map**. The
+// host makes one with `make_tensor_map`, from `tma.cuh`. The kernel takes it as a
+// `__grid_constant__` parameter, which lets the TMA read it where it is, with no copy for each
+// thread.
 //
 // Threads learn that a box has arrived from an **mbarrier**. This is a barrier that lies in shared
 // memory, and counts both arrivals of threads and bytes from the TMA. When both counts are
@@ -189,8 +190,8 @@ void show_layout() {
 // The first 32 rows and 16 columns of the tile. Warp 0 has rows 0 to 15, and warp 1 the next 16.
 // :::
 //
-// Each warp has 16 whole rows. Every 8 columns of them have the layout of one `mma.sync`
-// accumulator ({lesson}`18.3`), in the next four registers.
+// Each warp has 16 whole rows. Columns 0 to 7 of those rows lie in registers 0 to 3, laid out like
+// one `mma.sync` accumulator ({lesson}`18.3`). Columns 8 to 15 lie in registers 4 to 7, and so on.
 
 /// Stores a warp's 16 rows of sums, which start at row `top` and column `left` of C.
 __device__ inline void store_pairs(const GroupSums& sums, const Product& product, int top,
@@ -241,9 +242,9 @@ int main() {
 // slower than our best kernel with `mma.sync`.
 // :::
 //
-// The tensor cores are idle while a slice is copied, and the TMA is idle while it is multiplied. No
-// other block fills the gaps, because the sums of one block take half of the SM's registers, and
-// two blocks would leave none for anything else.
+// The tensor cores are idle while a slice is copied, and the TMA is idle while the slice is
+// multiplied. No other block fills the gaps, because the sums of one block take half of the SM's
+// registers, and two blocks would leave none for anything else.
 // ::::
 //
 // Compare the code with that of lesson {lesson}`18.5b`. There is no swizzle to compute, no fragment

@@ -69,8 +69,8 @@ void launch_simple(const Product& product) {
 // ## Producers and consumers
 // So far, all the warps of a block have run the same code. With **warp specialisation** they get
 // different jobs. One warpgroup, the **producer**, only starts copies. Two others, the
-// **consumers**, only multiply. A ring of four stages lies between them, and no `__syncthreads()`
-// makes them wait for each other.
+// **consumers**, only multiply. A ring of four stages lies between producer and consumers, and the
+// loop has no `__syncthreads()`.
 //
 // Each stage has two mbarriers instead. The consumers wait at `full` until the stage's slices have
 // arrived. The producer waits at `empty` until both consumers have finished reading them.
@@ -140,7 +140,7 @@ __device__ inline void consume(GroupSums& sums, Stages& shared, Ring<stages>& ri
 // A new block must wait for its first slice, and a finishing block loads nothing while it stores. A
 // **persistent kernel** ({lesson}`17.2`) can load during both. We launch one block for each SM, and
 // each takes one tile after another. Its producer then fills the ring for the next tile while its
-// consumers still store the last one.
+// consumers still store the previous one.
 //
 // The order of the tiles matters too. Tiles in one row need the same band of $A$, and tiles in one
 // column need the same band of $B$. If they run at the same time, one of them fetches a slice from
@@ -256,7 +256,7 @@ int main() {
 // :::
 //
 // :::{claim} 0.95 < persistent_rate / specialised_rate < 1.05
-// Persistent blocks alone gain nothing: the ratio is {value}`persistent_ratio`.
+// Persistent blocks alone gain almost nothing: the ratio is {value}`persistent_ratio`.
 // :::
 //
 // They remove only one wait in each tile, and a tile has 64 slices here. That is probably too
@@ -268,8 +268,9 @@ int main() {
 // The groups raise the ratio to {value}`grouped_ratio`.
 // :::
 //
-// Together, $A$ and $B$ are larger than the L2 cache. In groups, the tiles that run together need
-// less of them. An H200 gains little from this, since its faster memory keeps up either way.
+// Together, $A$ and $B$ are larger than the L2 cache. In groups, the tiles that run together need a
+// smaller part of both matrices. An H200 gains little from this, since its faster memory keeps up
+// either way.
 // ::::
 //
 // :::{claim} grouped_ratio > 0.8

@@ -300,8 +300,8 @@ int main() {
 // :::
 //
 // :::{claim} top_ratio > clusters_ratio
-// With clusters the ratio is {value}`clusters_ratio`, and holding the results raises it a little
-// more, to {value}`top_ratio:.2f`.
+// With clusters the ratio is {value}`clusters_ratio`, and holding the results raises it a little,
+// to {value}`top_ratio:.2f`.
 // :::
 //
 // :::{claim} top_ratio >= 0.95 and top_large_ratio >= 0.95
