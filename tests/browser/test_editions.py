@@ -98,8 +98,11 @@ def test_an_exercise_is_worked_in_chinese_and_counts_in_english(address, read):
     page = read(address).open(SCALE)
     editor(page).fill(UNGUARDED)
     switch_to(page, "简体中文")
-    code, verdict = page.get_by_role("textbox", name="代码"), page.get_by_role("region", name="结果")
-    expect(code).to_contain_text("data[mine] *= factor;")
+    code, verdict = (
+        page.get_by_role("textbox", name="代码"),
+        page.get_by_role("region", name="结果"),
+    )
+    expect(code).to_have_value(UNGUARDED)
 
     def check(outcome):
         page.get_by_role("button", name="检查").click()

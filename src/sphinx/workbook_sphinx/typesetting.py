@@ -20,6 +20,8 @@ def keep_punctuation_with_maths(_app: Sphinx, page: nodes.document) -> None:
     for formula in list(page.findall(nodes.math)):
         parent, at = formula.parent, formula.parent.index(formula)
         after = formula.next_node(descend=False, siblings=True)
-        if isinstance(after, nodes.Text) and (match := re.match(r"[.,;:?!)。，、；：？！）]+", after)):
+        if isinstance(after, nodes.Text) and (
+            match := re.match(r"[.,;:?!)。，、；：？！）]+", after)
+        ):
             pair = nodes.inline("", "", formula, nodes.Text(match[0]), classes=["wb-unbroken"])
             parent[at : at + 2] = [pair, nodes.Text(after[match.end() :])]
