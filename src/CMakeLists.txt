@@ -37,6 +37,10 @@ if(LibArchive_FOUND)
   target_compile_definitions(workbook_classroom PRIVATE WORKBOOK_HAVE_LIBARCHIVE)
 endif()
 workbook_add_layer(weave workbook_record workbook_diagram workbook_translation)
+# Every edit of a course waits for these, once for each edition.
+foreach(layer IN ITEMS support literate weave)
+  target_compile_options(workbook_${layer} PRIVATE "$<$<CONFIG:>:-O1>")
+endforeach()
 # The site's builder compiles this for a page. Here it is built only to be tested.
 workbook_add_layer(web/engine workbook_capture workbook_classroom workbook_study)
 set_target_properties(workbook_engine PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -9,7 +9,7 @@ namespace {
 
 void append(const Json& json, const std::string& indent, std::string& text) {
   if (json.is_primitive()) {
-    text += json.dump(-1, ' ', false, Json::error_handler_t::replace);
+    text += to_line(json);
     return;
   }
   const bool flat = std::all_of(json.begin(), json.end(), [](auto& j) { return j.is_primitive(); });
@@ -29,6 +29,10 @@ void append(const Json& json, const std::string& indent, std::string& text) {
 }
 
 }  // namespace
+
+std::string to_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 std::string to_text(const Json& json) {
   std::string text;

@@ -16,6 +16,9 @@ using Json = nlohmann::ordered_json;
 /// has a line for each row or point.
 std::string to_text(const Json& json);
 
+/// Several times as quick, for text that only a program reads.
+std::string to_line(const Json& json);
+
 /// Throws, naming the file and line, if it is not JSON.
 Json read_json(const fs::path& path);
 

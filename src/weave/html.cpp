@@ -47,7 +47,7 @@ Html Html::code(const std::string& text, int first_line) {
 
 Html Html::drawing(const Json& figure, const std::string& alt) {
   return element("div", {{"class", "wb-drawing"}, {"role", "img"}, {"aria-label", alt}},
-                 Html(Part{Part::Kind::drawing, to_text(figure)}));
+                 Html(Part{Part::Kind::drawing, to_line(figure)}));
 }
 
 Html Html::lesson(const std::string& id) {

@@ -45,7 +45,7 @@ constexpr const char* opencv_installer =
 
 /// JSON's escapes are also Python's.
 std::string python_string(const std::string& text) {
-  return std::string(trim(to_text(Json(text))));
+  return to_line(text);
 }
 
 /// The lesson library is several times as long as a lesson, and would bury it. So its headers go
@@ -187,7 +187,7 @@ std::string make_notebook(const Lesson& lesson, const Download& download,
                       {"language_info", {{"name", "python"}}}};
   const Json notebook{
       {"nbformat", 4}, {"nbformat_minor", 5}, {"metadata", metadata}, {"cells", cells.json()}};
-  return to_text(notebook);
+  return to_line(notebook) + '\n';
 }
 
 Html offer_notebook(Page& page, const Lesson& lesson, const Download& download,

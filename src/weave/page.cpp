@@ -54,7 +54,7 @@ std::string Page::views_json() const {
                        {"line", part.line}});
     }
   }
-  return to_text(json);
+  return to_line(json);
 }
 
 }  // namespace workbook

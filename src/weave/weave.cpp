@@ -8,6 +8,7 @@
 #include "literate/declarations.hpp"
 #include "record/published_wording.hpp"
 #include "support/hash.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 #include "weave/hardware.hpp"
 #include "weave/prose_weaver.hpp"
@@ -54,11 +55,16 @@ class Weaver {
 
   Woven run() {
     const std::string practice = manuscript_.browser ? add_run_pages() : "";
+    // The lessons are most of the work, and no lesson's page depends on another's.
+    std::vector<Woven> lessons(course_.lessons.size());
+    for_each_in_parallel(lessons.size(), 0, [&](std::size_t i) {
+      lessons[i] = weave_lesson(subjects_.at(course_.lessons[i].id));
+    });
     std::vector<std::string> chapters;
     for (const std::string& chapter : course_.chapters) {
       std::vector<std::string> names;
-      for (const LessonName& lesson : course_.lessons) {
-        if (lesson.chapter == chapter) names.push_back(add_lesson(subjects_.at(lesson.id)));
+      for (std::size_t i = 0; i < lessons.size(); ++i) {
+        if (course_.lessons[i].chapter == chapter) names.push_back(add(std::move(lessons[i])));
       }
       for (const std::string& name : add_side_pages(chapter)) names.push_back(name);
       const std::string contents = toctree(names, phrase::toc_lessons) + "\n\n" +
@@ -199,10 +205,18 @@ class Weaver {
                     project_of(page.name), hash_of(page.declarations)));
   }
 
-  std::string add_lesson(const Subject& subject) {
+  /// Returns the name of its one page.
+  std::string add(Woven part) {
+    woven_.mistakes.insert(woven_.mistakes.end(), part.mistakes.begin(), part.mistakes.end());
+    woven_.run_files.merge(part.run_files);
+    return woven_.pages.emplace_back(std::move(part.pages.front())).name;
+  }
+
+  Woven weave_lesson(const Subject& subject) const {
+    Woven woven;
     const Lesson& lesson = *subject.lesson;
     Page page{lesson.name.page(), lesson.name.path()};
-    ProseWeaver weaver(page, subjects_, manuscript_.diagrams, &subject, woven_.mistakes);
+    ProseWeaver weaver(page, subjects_, manuscript_.diagrams, &subject, woven.mistakes);
     for (const Cell& cell : lesson.cells) {
       weaver.add(cell.prose);
       if (cell.code.empty()) continue;
@@ -228,7 +242,7 @@ class Weaver {
     page.add_view(tag("span", "wb-lesson-end", {}));  // The PDF and the slides stop here.
     if (run_pages_) add_lesson_panel(page, lesson, *run_pages_);
     if (run_pages_ && !manuscript_.is_translation && why_not_in_a_page(lesson).empty()) {
-      add_run_files(course_.flags, lesson, woven_.run_files);
+      add_run_files(course_.flags, lesson, woven.run_files);
     }
     add_headers(page, lesson);
     add_kernels(page, lesson);
@@ -241,8 +255,8 @@ class Weaver {
                  (page.title.empty() ? title_from_name(lesson.name.stem) : page.title);
     add_head(page, "(lesson-" + lesson.name.id + ")=\n",
              selector(weaver.choices()) + view_warnings(subject) + view_start(lesson));
-    woven_.pages.push_back(std::move(page));
-    return woven_.pages.back().name;
+    woven.pages.push_back(std::move(page));
+    return woven;
   }
 
   std::string add_reference() {

@@ -1,4 +1,4 @@
-"""Breaks labels into lines. A Chinese character is as wide as two letters, and a word of its own."""
+"""Breaks labels into lines. A Chinese character is a word, as wide as two letters."""
 
 import re
 
