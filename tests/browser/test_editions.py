@@ -108,7 +108,7 @@ def test_an_exercise_is_worked_in_chinese_and_counts_in_english(address, read):
         page.get_by_role("button", name="检查").click()
         expect(verdict).to_have_attribute("data-outcome", outcome, timeout=300_000)
 
-    check("failed")
+    check("bad")
     expect(verdict).to_contain_text("out-of-bounds")
     expect(verdict).to_contain_text("线程")
     expect(verdict).not_to_contain_text("thread ")
@@ -121,6 +121,6 @@ def test_an_exercise_is_worked_in_chinese_and_counts_in_english(address, read):
     expect(verdict).to_contain_text("模拟器")
 
     code.fill(RIGHT)
-    check("passed")
+    check("good")
     page.goto(address + "progress.html")
     expect(page.get_by_role("row").filter(has_text="Scale")).to_contain_text("Passed")
