@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "driver/run_program.hpp"
 #include "judge/words.hpp"
+#include "literate/architecture.hpp"
 #include "literate/source.hpp"
 #include "messages/run_phrases.hpp"
 #include "support/text.hpp"
@@ -13,14 +14,12 @@ namespace {
 
 /// `sm_80`, from that, `80` or `8.0`. A letter may follow, as in `sm_90a`.
 std::string read_architecture(const std::string& text) {
-  const std::string name = replace_all(text.starts_with("sm_") ? text.substr(3) : text, ".", "");
-  const int number = leading_number(name);
-  const std::string digits = std::to_string(number);
-  if (number < 50 || number > 999 ||
-      (name != digits && name != digits + 'a' && name != digits + 'f')) {
+  std::string name = (text.starts_with("sm_") ? "" : "sm_") + replace_all(text, ".", "");
+  // No lesson may ask for a family, such as sm_100f, but its number obeys the same rule.
+  if (!architecture_named(replace_all(name, "f", "a"))) {
     throw Error(in_words({phrase::bad_architecture, {{"text", text}}}));
   }
-  return "sm_" + name;
+  return name;
 }
 
 CompileOptions read_compilation(const RunOptions& options) {

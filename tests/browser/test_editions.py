@@ -7,13 +7,15 @@ import pytest
 from hosting import hosted
 from playwright.sync_api import expect
 from reader import PHONE
-from sites import workbook
+from sites import PROJECT, workbook
 from student import LESSON, RIGHT, SCALE, UNGUARDED, editor
 
 WRITTEN_IN_CHINESE = """# 中文
 
 这叫做**分块（tiling）**技术。边界上的元素称为
 光环单元。
+
+![一张图](<图 1.png>)
 """
 PARAGRAPHS = [f"Paragraph {number} is here." for number in range(60)]
 
@@ -30,6 +32,7 @@ def site(tmp_path_factory):
     course = tmp_path_factory.mktemp("editions") / "course"
     shutil.copytree(Path(__file__).parent / "runnable", course)
     (course / "chapters/chinese.md").write_text(WRITTEN_IN_CHINESE, encoding="utf-8")
+    shutil.copy(PROJECT / "docs/screenshot.png", course / "chapters/图 1.png")
     (course / "chapters/long.md").write_text("\n\n".join(["# Long", *PARAGRAPHS]))
     longer = {text: f"第 {n} 段" + "比原文长得多，" * 12 for n, text in enumerate(PARAGRAPHS)}
     write_po(course, "chapters/long.po", {"Long": "很长"} | longer)
@@ -58,9 +61,14 @@ def switch_to(page, name):
 
 
 def test_chinese_prose_has_neither_stars_nor_spaces(site, read):
-    paragraph = read(site).open("chinese.html").locator("article p")
+    paragraph = read(site).open("chinese.html").locator("article p").first
     assert paragraph.text_content() == "这叫做分块（tiling）技术。边界上的元素称为光环单元。"
     expect(paragraph.locator("strong")).to_have_text("分块（tiling）")
+
+
+def test_a_picture_may_have_a_chinese_name(site, read):
+    picture = read(site).open("chinese.html").get_by_alt_text("一张图")
+    assert picture.evaluate("(image) => image.naturalWidth") > 0
 
 
 def test_a_page_says_what_is_translated_and_by_whom(site, read):

@@ -47,6 +47,13 @@ function drawCode(code) {
 }
 
 /**
+ * A hint has its code between backticks, as it does in a terminal.
+ * @param {string} text
+ */
+const withCode = (text) =>
+  text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? tag("code", {}, piece) : piece));
+
+/**
  * @param {Block} block
  * @param {(line: number) => void} [goTo] Shows a line in the editor.
  * @returns {HTMLElement}
@@ -56,7 +63,7 @@ export function drawBlock(block, goTo) {
     case "heading":
       return tag("p", { class: "wb-heading", role: "heading", "aria-level": "3" }, block.text);
     case "text":
-      return tag("p", { class: "wb-text" }, block.text);
+      return tag("p", { class: "wb-text" }, ...withCode(block.text));
     case "warning":
       return tag("p", { class: "wb-text wb-notice" }, block.text);
     case "console":
