@@ -104,6 +104,12 @@ Message name_case(const TestCase& test, const std::string& note, std::size_t pos
   return {phrase::named_case, {{"name", join(parts, ", ")}}};
 }
 
+std::string as_shown(const std::string& note,
+                     const std::map<std::string, std::string>& translations) {
+  const auto translated = translations.find(note);
+  return translated != translations.end() ? translated->second : note;
+}
+
 }  // namespace
 
 bool Operand::accepts(const Elements& actual, std::size_t i) const {
@@ -168,9 +174,7 @@ std::vector<TestCase> read_cases(std::string_view printed, const Place& checker,
         })) {
       throw Error(checker, "every case needs an output or an update");
     }
-    const auto translated = translations.find(notes[i]);
-    cases[i].name = name_case(
-        cases[i], translated != translations.end() ? translated->second : notes[i], i + 1);
+    cases[i].name = name_case(cases[i], as_shown(notes[i], translations), i + 1);
     if (cases[i].is_hidden)
       cases[i].name = {phrase::case_that_is_hidden, {{"case", cases[i].name}}};
   }

@@ -47,7 +47,8 @@ async function prepareArticles() {
 }
 
 function loadFonts() {
-  return Promise.all([...document.fonts].map((font) => font.load()));
+  // The face for Chinese punctuation is the computer's own, which may have none.
+  return Promise.allSettled([...document.fonts].map((font) => font.load()));
 }
 
 /**

@@ -23,7 +23,7 @@ using Races = Rig;
 
 TEST_F(Races, AReadOfANeighboursWriteIsOneFindingAtTheWrite) {
   launch(3, 64, {touch(Use::write, 1, tile(), own_index), touch(Use::read, 2, tile(), next_index)});
-  ASSERT_THAT(reported(), ElementsAre("race 1 threads_race put_barrier_between"));
+  ASSERT_THAT(reported(), ElementsAre("race 1 write_races_read put_barrier_between"));
   EXPECT_EQ(in_english(findings[0].explanation),
             "in kernel 'k', thread 1 of block 0 writes element 1 of shared variable 'tile' while "
             "thread 0 of block 0 reads it at a.cu:2");
@@ -42,7 +42,7 @@ TEST_F(Races, SyncWarpOrdersOnlyAWarp) {
   launch(1, 32, steps);
   EXPECT_THAT(reported(), IsEmpty());
   launch(1, 64, steps);
-  EXPECT_THAT(reported(), ElementsAre("race 1 threads_race put_barrier_between"));
+  EXPECT_THAT(reported(), ElementsAre("race 1 write_races_read put_barrier_between"));
 }
 
 TEST_F(Races, ABarrierDoesNotOrderTwoBlocks) {
@@ -50,7 +50,7 @@ TEST_F(Races, ABarrierDoesNotOrderTwoBlocks) {
   launch(2, 1,
          {only_block(0, touch(Use::write, 1, data, always(0))), barrier(2),
           only_block(1, touch(Use::read, 3, data, always(0)))});
-  EXPECT_THAT(reported(), ElementsAre("race 1 threads_race no_barrier_spans_blocks"));
+  EXPECT_THAT(reported(), ElementsAre("race 1 write_races_read no_barrier_spans_blocks"));
 }
 
 TEST_F(Races, AFlagHandsDataToAnEarlierBlockOnlyAfterADeviceFence) {
@@ -63,7 +63,7 @@ TEST_F(Races, AFlagHandsDataToAnEarlierBlockOnlyAfterADeviceFence) {
             only_block(0, wait_for(4, flag, always(0))), only_block(0, fence_at(6, scope)),
             only_block(0, touch(Use::read, 5, data, always(0)))});
   }
-  EXPECT_THAT(reported(), ElementsAre("race 1 threads_race fence_around_the_flag"));
+  EXPECT_THAT(reported(), ElementsAre("race 1 write_races_read fence_around_the_flag"));
 }
 
 TEST_F(Races, OnlyAGuessMayBeReadBesideACompareAndSwap) {
@@ -72,7 +72,7 @@ TEST_F(Races, OnlyAGuessMayBeReadBesideACompareAndSwap) {
          {touch(Use::read, guess_line, data, always(0)), touch(Use::compare, 1, data, always(0))});
   EXPECT_THAT(reported(), IsEmpty());
   launch(1, 4, {touch(Use::read, 1, data, always(0)), touch(Use::compare, 2, data, always(0))});
-  EXPECT_THAT(reported(), ElementsAre("race 2 threads_race put_barrier_between"));
+  EXPECT_THAT(reported(), ElementsAre("race 2 atomic_races_read put_barrier_between"));
 }
 
 TEST_F(Races, StoringTheSameValueIsOnlyAWarning) {
@@ -92,7 +92,7 @@ TEST_F(Races, KernelsRaceOnlyInDifferentStreams) {
   run_in(100, Use::write, 2);
   EXPECT_THAT(reported(), IsEmpty());
   run_in(101, Use::read, 3);
-  EXPECT_THAT(reported(), ElementsAre("race 2 threads_race order_the_kernels"));
+  EXPECT_THAT(reported(), ElementsAre("race 2 write_races_read order_the_kernels"));
 }
 
 TEST_F(Races, TheHostMayUseAResultOnlyAfterWaiting) {
@@ -140,8 +140,8 @@ using Bounds = Rig;
 TEST_F(Bounds, AnOverrunIsRefusedAtEitherEnd) {
   Region& data = array(4);
   launch(1, 8, {touch(Use::write, 1, data, own_index), touch(Use::read, 2, tile(), always(-1))});
-  ASSERT_THAT(reported(), ElementsAre("out-of-bounds 2 overrun_of_elements guard_the_lower_end",
-                                      "out-of-bounds 1 overrun_of_elements guard_the_access"));
+  ASSERT_THAT(reported(), ElementsAre("out-of-bounds 2 read_overruns_elements guard_the_lower_end",
+                                      "out-of-bounds 1 write_overruns_elements guard_the_access"));
   EXPECT_EQ(in_english(findings[0].explanation),
             "in kernel 'k', thread 0 of block 0 reads element -1 of shared variable 'tile', whose "
             "elements are 0 to 63");
@@ -151,7 +151,7 @@ TEST_F(Bounds, FreedMemoryIsRecognised) {
   Region& data = array(4);
   device.memory.release(data);
   launch(1, 1, {touch(Use::read, 1, data, always(0))});
-  EXPECT_THAT(reported(), ElementsAre("invalid-pointer 1 uses_freed free_after_last_kernel"));
+  EXPECT_THAT(reported(), ElementsAre("invalid-pointer 1 reads_freed free_after_last_kernel"));
 }
 
 TEST_F(Bounds, AnAddressMustSuitItsType) {
@@ -162,7 +162,7 @@ TEST_F(Bounds, AnAddressMustSuitItsType) {
     });
   };
   launch(1, 2, {read_vector(1, 16), read_vector(2, 4)});
-  EXPECT_THAT(reported(), ElementsAre("misaligned 2 misaligned_access cast_only_where_aligned"));
+  EXPECT_THAT(reported(), ElementsAre("misaligned 2 misaligned_read cast_only_where_aligned"));
 }
 
 using Divergence = Rig;
