@@ -315,6 +315,7 @@ int main(int argc, char** argv) {
 // :::{output} breakdown
 // To measure one kind of kernel, we leave it out and see how much shorter a token becomes. The
 // second bar is the time to read its weights, or for attention its cache, at the target's speed.
+// The first bar is only an estimate, so it can even be a little shorter than the second.
 // :::
 //
 // The small kernels make up 74 of the 136 launches. However little a kernel does, it must be
