@@ -257,9 +257,9 @@ int main() {
 // :::{claim} top_small_ratio < 0.7 * top_ratio
 // :capability: == 9.0
 // :acknowledged: h100-80gb-hbm3
-// No, it falls to {value}`top_small_ratio`. At the odd shape it is {value}`top_odd_ratio`, and at
-// the large one {value}`top_large_ratio`. The small product's timing is short and noisy, so a
-// disturbed run can hide most of the fall.
+// No, it usually falls far. But the small product's timing is short and noisy, so a disturbed run
+// can hide most of the fall. In this run the ratio is {value}`top_small_ratio`. At the odd shape it
+// is {value}`top_odd_ratio`, and at the large one {value}`top_large_ratio`.
 // :::
 //
 // The small $C$ has only eight of our wide tiles, so at most eight SMs have any work. cuBLAS has

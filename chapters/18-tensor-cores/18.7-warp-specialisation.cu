@@ -256,11 +256,11 @@ int main() {
 // :::
 //
 // :::{claim} 0.95 < persistent_rate / specialised_rate < 1.05
-// Persistent blocks alone gain almost nothing: the ratio is {value}`persistent_ratio`.
+// Persistent blocks alone gain little: the ratio is {value}`persistent_ratio`.
 // :::
 //
-// They remove only one wait in each tile, and a tile has 64 slices here. That is probably too
-// little to show. We keep them because lesson {lesson}`18.8` needs a block that goes on to another
+// They remove only one wait in each tile, and a tile has 64 slices here. That is probably why the
+// gain is small. We keep them because lesson {lesson}`18.8` needs a block that goes on to another
 // tile.
 //
 // :::{claim} grouped_rate > 1.03 * persistent_rate
