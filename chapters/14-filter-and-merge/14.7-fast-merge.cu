@@ -320,7 +320,8 @@ int main() {
 // and still searches and compares.
 // :::
 //
-// We usually lose on short arrays, from a few thousand keys to a few hundred thousand.
+// We can lose on short arrays, from a few thousand keys to a few hundred thousand. We did on an
+// H200, but not in the run recorded on an H100.
 //
 // :::{output} sizes
 // Two random halves. CUB is faster wherever the ratio is below 1.
@@ -329,8 +330,8 @@ int main() {
 // :::{claim} short_ratio < 1
 // :capability: == 9.0
 // :acknowledged: h100-80gb-hbm3
-// On 16,384 keys, our merge should be the slower: the ratio is {value}`short_ratio`. A timing this
-// short is noisy, and a disturbed run can put it on either side of 1.
+// On 16,384 keys, we expect our merge to be the slower, but a timing this short is noisy and can
+// put the ratio on either side of 1. In this run it is {value}`short_ratio`.
 // :::
 //
 // A tile has 7,936 keys, so that merge has only three blocks. Most SMs are idle, while each thread
