@@ -320,8 +320,7 @@ int main() {
 // and still searches and compares.
 // :::
 //
-// We can lose on short arrays, from a few thousand keys to a few hundred thousand. We did on an
-// H200, but not in the run recorded on an H100.
+// We can lose on short arrays, from a few thousand keys to a few hundred thousand.
 //
 // :::{output} sizes
 // Two random halves. CUB is faster wherever the ratio is below 1.
